@@ -1,0 +1,29 @@
+# How the project declares its libraries, programs and tests.
+
+function(ot_warnings target)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+    $<$<BOOL:${OT_WERROR}>:-Werror>)
+endfunction()
+
+# One area of the library: the target ot_<area>, which users link as ot::<area>.
+function(ot_library area)
+  add_library(ot_${area} STATIC ${ARGN})
+  add_library(ot::${area} ALIAS ot_${area})
+  set_target_properties(ot_${area} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_features(ot_${area} PUBLIC cxx_std_20)
+  target_include_directories(ot_${area}
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/libot/include>
+    PRIVATE ${PROJECT_SOURCE_DIR}/libot/src)
+  ot_warnings(ot_${area})
+endfunction()
+
+# A doctest program test-<name>, which CTest runs as <name>.
+function(ot_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(test-${name} ${arg_SOURCES})
+  target_link_libraries(test-${name} PRIVATE ot_test_support ${arg_LIBRARIES})
+  ot_warnings(test-${name})
+  add_test(NAME ${name} COMMAND test-${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900)
+endfunction()

@@ -1,0 +1,85 @@
+#include "ot/core/measure.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+#include <functional>
+#include <numeric>
+#include <span>
+#include <string>
+
+#include "ot/core/error.hpp"
+
+namespace ot {
+namespace {
+
+/// Squared distances between points within this bound stay far from overflow.
+constexpr double max_coordinate = 1e100;
+
+template <class Describe>
+Vector scaled_to_unit_sum(const Eigen::Ref<const Vector>& masses, std::string_view name,
+                          const Describe& place) {
+  long double total = 0;
+  for (Index i = 0; i < masses.size(); ++i) {
+    const double mass = masses[i];
+    if (!std::isfinite(mass) || mass < 0) {
+      const char* cause = std::isnan(mass) ? "not a number" : mass < 0 ? "negative" : "infinite";
+      throw InputError(fmt::format("{}: the mass at {} is {} ({})", name, place(i), cause, mass));
+    }
+    total += mass;
+  }
+  if (total == 0) throw InputError(fmt::format("{}: the total mass is zero", name));
+  return masses.unaryExpr([total](double mass) { return static_cast<double>(mass / total); });
+}
+
+}  // namespace
+
+Vector normalized_masses(const Vector& masses, Index count, std::string_view name) {
+  if (count == 0) throw InputError(fmt::format("{}: there are no points", name));
+  if (masses.size() == 0) return Vector::Constant(count, 1.0 / static_cast<double>(count));
+  if (masses.size() != count) {
+    throw InputError(fmt::format("{}: {} masses for {} points", name, masses.size(), count));
+  }
+  return scaled_to_unit_sum(masses, name, [](Index i) { return fmt::format("index {}", i); });
+}
+
+void check_points(const MatrixView& points, std::string_view name) {
+  if (points.size() == 0) throw InputError(fmt::format("{}: there are no points", name));
+  for (Index i = 0; i < points.rows(); ++i) {
+    for (const double coordinate : points.row(i)) {
+      if (std::abs(coordinate) <= max_coordinate) continue;
+      throw InputError(fmt::format(
+          "{}: the point at index {} has a coordinate that is {} ({})", name, i,
+          std::isnan(coordinate) ? "not a number" : "past the limit of 1e100", coordinate));
+    }
+  }
+}
+
+Cloud to_cloud(const Grid& grid, std::string_view name) {
+  const auto rank = static_cast<Index>(grid.shape.size());
+  if (rank < 1 || rank > 3) {
+    throw InputError(fmt::format("{}: a grid has 1 to 3 dimensions, not {}", name, rank));
+  }
+  if (grid.values.size() !=
+      std::accumulate(grid.shape.begin(), grid.shape.end(), std::size_t{1}, std::multiplies{})) {
+    throw InputError(fmt::format("{}: {} values do not fill a grid of {}", name, grid.values.size(),
+                                 fmt::join(grid.shape, "x")));
+  }
+  const auto cells = static_cast<Index>(grid.values.size());
+  Matrix points(cells, rank);
+  for (Index cell = 0; cell < cells; ++cell) {
+    auto rest = static_cast<std::size_t>(cell);
+    for (Index axis = rank - 1; axis >= 0; --axis) {
+      points(cell, axis) = static_cast<double>(rest % grid.shape[axis]);
+      rest /= grid.shape[axis];
+    }
+  }
+  Vector masses =
+      scaled_to_unit_sum(Eigen::Map<const Vector>(grid.values.data(), cells), name, [&](Index i) {
+        return fmt::format("cell ({})", fmt::join(std::span(&points(i, 0), rank), ", "));
+      });
+  return {std::move(points), std::move(masses)};
+}
+
+}  // namespace ot

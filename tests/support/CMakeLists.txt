@@ -1,0 +1,4 @@
+add_library(ot_test_support STATIC main.cpp files.cpp)
+target_include_directories(ot_test_support PUBLIC ..)
+target_link_libraries(ot_test_support PUBLIC doctest::doctest)
+ot_warnings(ot_test_support)
