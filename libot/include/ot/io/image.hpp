@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+#include "ot/core/image.hpp"
+
+namespace ot::io {
+
+/// Larger pictures are refused before any memory is set aside for them.
+inline constexpr std::int64_t max_image_pixels = 200'000'000;
+
+/// Reads PNG, JPEG, Radiance HDR, BMP, GIF, TGA, PNM or PSD, told apart by content, and returns the
+/// picture upright and in sRGB. Untagged and sRGB values are only divided by their maximum.
+/// If `max_side` is positive and less than the longer side, the picture is reduced to that size by
+/// averaging areas in linear light, weighted by alpha, with no full-size float copy.
+/// Throws InputError if the file is missing, damaged, cut short, too large or of another format.
+Image read_image(const std::filesystem::path& path, int max_side = 0);
+
+/// Writes .png (16 bits if `image.depth` exceeds 8), .jpg or .jpeg (over white) or .hdr (without
+/// alpha), whole or not at all. Values are clamped to the format's range and rounded once.
+/// Throws InputError on another extension, an empty picture or a failure to write.
+void write_image(const std::filesystem::path& path, const Image& image);
+
+}  // namespace ot::io

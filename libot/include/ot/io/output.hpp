@@ -1,0 +1,50 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace ot::io {
+
+/// A file that appears whole or not at all. Bytes go to a hidden sibling that `commit` renames and
+/// the destructor otherwise removes. A file that it replaces keeps its permissions, and a symbolic
+/// link is followed. Every failure, a full disk included, throws InputError naming the file.
+class OutputFile {
+ public:
+  explicit OutputFile(std::filesystem::path path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  /// Appends. There is no buffer, so prefer large pieces.
+  void write(std::string_view bytes);
+  void commit();
+
+  /// The sibling, for another program to fill in place of `write`.
+  [[nodiscard]] const std::filesystem::path& temporary() const { return temporary_; }
+
+ private:
+  std::filesystem::path path_;
+  std::filesystem::path target_;
+  std::filesystem::path temporary_;
+  int descriptor_ = -1;
+  int slot_ = -1;
+};
+
+/// Writes a whole file through an OutputFile.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// The extension in lower case, with its dot; empty if there is none.
+std::string extension(const std::filesystem::path& path);
+
+/// For use before a long computation. Throws InputError if `path` is one of `inputs` under any
+/// name, is a folder, device or read-only file, or lies in a missing or unwritable folder.
+void check_output(const std::filesystem::path& path,
+                  std::span<const std::filesystem::path> inputs = {});
+
+/// Removes the temporary file of every OutputFile that is not yet committed. Async-signal-safe:
+/// call it from the handler of a signal that ends the program.
+void remove_pending_outputs() noexcept;
+
+}  // namespace ot::io
