@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <span>
 #include <string>
@@ -19,17 +20,22 @@ class OutputFile {
 
   /// Appends. There is no buffer, so prefer large pieces.
   void write(std::string_view bytes);
+  /// Ends writing and frees the descriptor, so that any number of files can wait for `commit`.
+  void close();
   void commit();
 
   /// The sibling, for another program to fill in place of `write`.
   [[nodiscard]] const std::filesystem::path& temporary() const { return temporary_; }
+  [[nodiscard]] int descriptor() const { return descriptor_; }
 
  private:
+  void discard() noexcept;
+
   std::filesystem::path path_;
   std::filesystem::path target_;
   std::filesystem::path temporary_;
   int descriptor_ = -1;
-  int slot_ = -1;
+  std::atomic<char*>* pending_ = nullptr;
 };
 
 /// Writes a whole file through an OutputFile.

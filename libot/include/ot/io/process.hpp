@@ -11,6 +11,8 @@ namespace ot::io {
 struct ProcessOptions {
   /// "NAME=value" adds to or overrides this program's environment; a bare "NAME" removes from it.
   std::vector<std::string> environment;
+  /// If not negative, an open file that the program inherits as /dev/fd/3.
+  int descriptor = -1;
 };
 
 struct ProcessResult {
