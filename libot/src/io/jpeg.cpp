@@ -24,9 +24,12 @@ void on_error(j_common_ptr jpeg) {
 // libjpeg only warns of missing or corrupt data, and invents pixels. These few warnings cost none.
 void on_message(j_common_ptr jpeg, int level) {
   const int code = jpeg->err->msg_code;
-  const bool harmless = code == JWRN_EXTRANEOUS_DATA || code == JWRN_JFIF_MAJOR ||
-                        code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL ||
-                        code == JWRN_BOGUS_ICC;
+  // Cameras leave a few stray bytes. Many after a scan mean that decoding lost its place in it.
+  const bool padding = code == JWRN_EXTRANEOUS_DATA &&
+                       (jpeg->err->msg_parm.i[0] <= 256 ||
+                        reinterpret_cast<j_decompress_ptr>(jpeg)->input_scan_number == 0);
+  const bool harmless = padding || code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM ||
+                        code == JWRN_NOT_SEQUENTIAL || code == JWRN_BOGUS_ICC;
   if (level < 0 && !harmless) on_error(jpeg);
 }
 
@@ -83,6 +86,7 @@ Raster decode_jpeg(std::string_view bytes) {
         for (std::size_t i = 0; i < raster.stride(); ++i) row[i] = 255 - row[i];
       }
     }
+    jpeg_finish_decompress(&jpeg);
   });
   return raster;
 }

@@ -28,4 +28,7 @@ void write_text(OutputFile& file, const Array& array, char separator,
 /// enough for that to stand out among fractions.
 bool starts_with_column_numbers(const Array& table);
 
+/// Whether a table is what splitting "0,25", "0,5" and so on at their commas would give.
+bool is_pairs_after_zero(const Array& table);
+
 }  // namespace ot::io

@@ -126,6 +126,7 @@ bool looks_like_value(std::string_view field) {
   for (const std::string_view missing : {"NA", "N/A", "n/a", "NULL", "null", "None", "-", "?"}) {
     if (field == missing) return true;
   }
+  if (field >= "\uff10" && field < "\uff1a") return true;  // Starts with a full-width digit.
   // A digit before any letter, and few letters: "12%", "5 kg", "1O". 0xe2 starts signs such as €.
   const auto is_letter = [](unsigned char c) {
     return ((c | 32) >= 'a' && (c | 32) <= 'z') || (c >= 0xc3 && c != 0xe2);

@@ -32,6 +32,12 @@ bool is_integer(std::string_view field) {
   return !field.empty() && std::ranges::all_of(without_sign(field), is_digit);
 }
 
+// Whether a field would be a number but for marks between its digits.
+bool has_only_marks(std::string_view field) {
+  field = without_sign(field);
+  return !field.empty() && field.find_first_not_of("0123456789.,' _\u00a0\u202f") == npos;
+}
+
 // Whether `mark` could be grouping thousands, as in 12,345.
 bool could_be_grouped(std::string_view field, char mark) {
   field = without_sign(field);
@@ -113,6 +119,8 @@ class TextReader {
     check_decimal_marks();
     if (!preamble.empty()) {
       apply_header(preamble.back(), table);
+    } else if (is_pairs_after_zero(table)) {
+      refuse_decimal_pairs();
     } else if (starts_with_column_numbers(table) &&
                std::ranges::all_of(fields(rows_[0]), is_integer) &&
                !find_field(rows_.subspan(1), is_integer)) {
@@ -182,11 +190,17 @@ class TextReader {
     return preamble;
   }
 
+  [[noreturn]] static void refuse_to_skip(const Line& line, std::string_view field) {
+    fail("line {}: {} is not a number; {}, or start the line with # if it is not data", line.number,
+         quote(field), has_only_marks(field) ? plain_numbers : "correct it");
+  }
+
   // Refuses to skip a line that may be a row of data with a fault.
   void check_preamble(std::span<const Line> preamble) const {
     bool header_below = numbered_header_;
     for (std::size_t i = preamble.size() - (numbered_header_ ? 1 : 0); i-- > 0;) {
       Fields list = fields(preamble[i]);
+      if (list.empty()) fail("line {}: the value is missing", preamble[i].number);
       const bool full = list.size() == margin_ + columns_;
       std::erase(list, "");
       const std::size_t values = std::ranges::count_if(list, looks_like_value);
@@ -195,8 +209,13 @@ class TextReader {
           full ? partly || values == list.size() : partly && 2 * values > list.size();
       if (suspect && !(header_below && values < list.size() && !looks_like_value(list[0]))) {
         const auto word = std::ranges::find_if_not(list, is_number);
-        fail("line {}: {} is not a number; correct it, or start the line with # if it is not data",
-             preamble[i].number, quote(word == list.end() ? "" : *word));
+        refuse_to_skip(preamble[i], word == list.end() ? "" : *word);
+      }
+      // In a single column, "about 5" under a header is no title.
+      if (columns_ == 1 && i > 0 && i + 1 == preamble.size()) {
+        Fields words;
+        split_fields(list[0], ' ', words);
+        if (std::ranges::any_of(words, is_number)) refuse_to_skip(preamble[i], list[0]);
       }
       header_below |= full && values == 0;
     }
@@ -212,10 +231,8 @@ class TextReader {
       }
       const std::optional<double> value = parse_number(field);
       if (!value) {
-        const bool marks = field.find_first_not_of("+-0123456789.,' _\u00a0\u202f") == npos &&
-                           field.find_first_of(".,' _\u00a0\u202f") != npos;
         fail("line {}, column {}: {} is not a number; {}", line.number, i + 1, quote(field),
-             marks ? plain_numbers : "correct it, or remove its row or column");
+             has_only_marks(field) ? plain_numbers : "correct it, or remove its row or column");
       }
       if (i < margin_) {
         fail("line {}, column {}: {} is in a column that line {} leaves empty", line.number, i + 1,
@@ -329,10 +346,18 @@ class TextReader {
           "line {}: {} names {} columns but line {} has {} values; correct it, or start the line "
           "with # if it is a title",
           line.number, quote(line.text), names.size(), rows_[0].number, columns_);
-    } else if (adjacent && !declared_ && separator_ == ',' && columns_ == 2 && names.size() == 1 &&
-               !contains(line.text, ',') && std::ranges::all_of(rows_, [&](const Line& row) {
-                 return !contains(row.text, '.') && is_number(row.text);
-               })) {
+    } else if (adjacent && names.size() == 1 && !contains(line.text, ',')) {
+      refuse_decimal_pairs();
+    }
+  }
+
+  // For when there are signs that two columns of integers are one column with decimal commas.
+  void refuse_decimal_pairs() const {
+    const auto one_number = [](const Line& row) {
+      return !contains(row.text, 'e') && is_number(row.text);
+    };
+    if (!declared_ && separator_ == ',' && columns_ == 2 &&
+        std::ranges::all_of(rows_, one_number)) {
       fail("line {}: {} could be one number or two; use decimal points, or name both columns",
            rows_[0].number, quote(rows_[0].text));
     }
@@ -354,6 +379,16 @@ bool starts_with_column_numbers(const Array& table) {
     if (table.values[j] != j) return false;
   }
   return true;
+}
+
+bool is_pairs_after_zero(const Array& table) {
+  if (table.shape.size() != 2 || table.shape[0] < 3 || table.shape[1] != 2) return false;
+  bool fraction = false;
+  for (std::size_t i = 0; i < table.values.size(); i += 2) {
+    if (table.values[i] != 0) return false;
+    fraction |= table.values[i + 1] > 0;
+  }
+  return fraction;
 }
 
 Array decode_text(std::string text) {

@@ -39,12 +39,15 @@ void write_text(OutputFile& file, const Array& array, char separator,
     append_name(text, names[j]);
     text += j + 1 == columns ? '\n' : separator;
   }
-  const bool like_header =
-      names.empty() && starts_with_column_numbers(array) &&
-      std::none_of(array.values.begin() + columns, array.values.end(), prints_as_integer);
+  // Two rare tables would be refused as ambiguous, were their first value not written as 0.0.
+  const auto& values = array.values;
+  const bool like_header = starts_with_column_numbers(array) &&
+                           std::none_of(values.begin() + columns, values.end(), prints_as_integer);
+  const bool like_decimals = separator == ',' && is_pairs_after_zero(array) &&
+                             std::ranges::all_of(values, prints_as_integer);
   for (std::size_t i = 0; i < array.values.size(); ++i) {
     append_number(text, array.values[i]);
-    if (i == 0 && like_header) text += ".0";
+    if (i == 0 && names.empty() && (like_header || like_decimals)) text += ".0";
     text += (i + 1) % columns == 0 ? '\n' : separator;
     if (text.size() >= 1 << 20) {
       file.write(text);
