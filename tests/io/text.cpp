@@ -69,6 +69,7 @@ TEST_CASE("tables that only resemble a trap") {
   check_table("1.234;5.678\n", 2, {1.234, 5.678});
   check_table("sep=,\n1,05\n", 2, {1, 5});
   check_table("Run 3\nmass\n0\n0.5\n", 1, {0, 0.5});
+  check_table("Title\n\"\"\nmass\n1\n", 1, {1});
   check_table("P1\n3\n4\n", 1, {3, 4});
   check_table("0,5;\n0,25;\n", 1, {0.5, 0.25});
   check_table("INF,-Infinity,+inf,1e-999\n", 4, {INFINITY, -INFINITY, INFINITY, 0});

@@ -22,6 +22,7 @@ namespace fs = std::filesystem;
 struct Pending {
   std::atomic<char*> name;
   Pending* next;
+  std::atomic<char*> removed;  // A handler cannot free the name, so it stays reachable here.
 };
 std::atomic<Pending*> pending_list;
 char taken_by_handler;  // Its address keeps an emptied node from being reused.
@@ -148,7 +149,9 @@ void remove_pending_outputs() noexcept {
   for (Pending* node = pending_list; node != nullptr; node = node->next) {
     char* name = node->name;
     if (name == nullptr || name == &taken_by_handler) continue;
-    if (node->name.compare_exchange_strong(name, &taken_by_handler)) ::unlink(name);
+    if (!node->name.compare_exchange_strong(name, &taken_by_handler)) continue;
+    ::unlink(name);
+    node->removed = name;
   }
   errno = saved;
 }

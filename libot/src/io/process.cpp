@@ -149,7 +149,10 @@ Process::Process(const std::vector<std::string>& arguments, const ProcessOptions
   const int error = posix_spawnp(&child, argv[0], &actions, &attributes, argv.data(), envp.data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
-  if (error == ENOENT) fail("cannot start {}: it is not installed, or not in PATH", arguments[0]);
+  // A search also ends in EACCES when it finds nothing and one folder in PATH is unreadable.
+  if (error == ENOENT || (error == EACCES && arguments[0].find('/') == std::string::npos)) {
+    fail("cannot start {}: it is not installed, or not executable in PATH", arguments[0]);
+  }
   if (error != 0) fail("cannot start {}: {}", arguments[0], describe(error));
   state_->child = child;
 }

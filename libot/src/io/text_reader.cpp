@@ -200,7 +200,10 @@ class TextReader {
     bool header_below = numbered_header_;
     for (std::size_t i = preamble.size() - (numbered_header_ ? 1 : 0); i-- > 0;) {
       Fields list = fields(preamble[i]);
-      if (list.empty()) fail("line {}: the value is missing", preamble[i].number);
+      if (list.empty()) {  // "" is a blank row among titles, but an empty cell next to the data.
+        if (i + 1 < preamble.size()) continue;
+        fail("line {}: the value is missing", preamble[i].number);
+      }
       const bool full = list.size() == margin_ + columns_;
       std::erase(list, "");
       const std::size_t values = std::ranges::count_if(list, looks_like_value);

@@ -102,7 +102,8 @@ class NewFolders {
     fs::path folder;
     for (const fs::path& part : path) {
       std::error_code error;
-      if (fs::create_directory(folder /= part, error)) created_.push_front(folder);
+      folder /= part;
+      if (fs::create_directory(folder, error)) created_.push_front(folder);
       if (error) fail("cannot create the folder {}: {}", folder.string(), error.message());
     }
   }
