@@ -1,0 +1,1 @@
+ot_test(core SOURCES core_test.cpp LIBRARIES ot::core)

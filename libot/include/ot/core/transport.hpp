@@ -31,7 +31,7 @@ struct [[nodiscard]] Transport {
   Plan plan;
   Vector source_potentials;  ///< f, with f[i] + g[j] ≤ cost(i, j) on all pairs, up to rounding.
   Vector target_potentials;  ///< g.
-  double duality_gap = unknown;     ///< |cost − Σ a f − Σ b g|: how far from optimal, at most.
+  double duality_gap = unknown;  ///< |cost − Σ a f − Σ b g|: how far from optimal, at most.
   double marginal_error = unknown;  ///< L1 distance of the plan's two marginals from the masses.
   std::int64_t iterations = 0;
 };
