@@ -6,7 +6,6 @@
 #include <cmath>
 #include <functional>
 #include <numeric>
-#include <span>
 #include <string>
 
 #include "ot/core/error.hpp"
@@ -33,6 +32,12 @@ Vector scaled_to_unit_sum(const Eigen::Ref<const Vector>& masses, std::string_vi
   return masses.unaryExpr([total](double mass) { return static_cast<double>(mass / total); });
 }
 
+void locate(const Grid& grid, std::size_t cell, double* indices) {
+  for (std::size_t axis = grid.shape.size(); axis-- > 0; cell /= grid.shape[axis]) {
+    indices[axis] = static_cast<double>(cell % grid.shape[axis]);
+  }
+}
+
 }  // namespace
 
 Vector normalized_masses(const Vector& masses, Index count, std::string_view name) {
@@ -56,7 +61,7 @@ void check_points(const MatrixView& points, std::string_view name) {
   }
 }
 
-Cloud to_cloud(const Grid& grid, std::string_view name) {
+Vector normalized_masses(const Grid& grid, std::string_view name) {
   const auto rank = static_cast<Index>(grid.shape.size());
   if (rank < 1 || rank > 3) {
     throw InputError(fmt::format("{}: a grid has 1 to 3 dimensions, not {}", name, rank));
@@ -66,19 +71,18 @@ Cloud to_cloud(const Grid& grid, std::string_view name) {
     throw InputError(fmt::format("{}: {} values do not fill a grid of {}", name, grid.values.size(),
                                  fmt::join(grid.shape, "x")));
   }
-  const auto cells = static_cast<Index>(grid.values.size());
-  Matrix points(cells, rank);
-  for (Index cell = 0; cell < cells; ++cell) {
-    auto rest = static_cast<std::size_t>(cell);
-    for (Index axis = rank - 1; axis >= 0; --axis) {
-      points(cell, axis) = static_cast<double>(rest % grid.shape[axis]);
-      rest /= grid.shape[axis];
-    }
-  }
-  Vector masses =
-      scaled_to_unit_sum(Eigen::Map<const Vector>(grid.values.data(), cells), name, [&](Index i) {
-        return fmt::format("cell ({})", fmt::join(std::span(&points(i, 0), rank), ", "));
-      });
+  const Eigen::Map<const Vector> values(grid.values.data(), std::ssize(grid.values));
+  return scaled_to_unit_sum(values, name, [&](Index cell) {
+    std::vector<double> indices(rank);
+    locate(grid, cell, indices.data());
+    return fmt::format("cell ({})", fmt::join(indices, ", "));
+  });
+}
+
+Cloud to_cloud(const Grid& grid, std::string_view name) {
+  Vector masses = normalized_masses(grid, name);
+  Matrix points(masses.size(), grid.shape.size());
+  for (Index cell = 0; cell < points.rows(); ++cell) locate(grid, cell, &points(cell, 0));
   return {std::move(points), std::move(masses)};
 }
 

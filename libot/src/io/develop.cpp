@@ -7,6 +7,7 @@
 
 #include "io/colour.hpp"
 #include "io/raster.hpp"
+#include "ot/io/image.hpp"
 
 namespace ot::io {
 namespace {
@@ -49,13 +50,14 @@ void for_overlaps(std::int64_t cell, std::int64_t from, std::int64_t to, const V
   }
 }
 
-// Row `y` of the picture reduced to `row.size() / 4` by `height`.
-void reduce(const Raster& raster, const ColourConverter& light, int y, int height,
-            std::vector<float>& row) {
+// Row `y` of the picture reduced to `row.size() / 4` by `height`. `light(y, values)` gives one of
+// the picture's rows in linear light.
+template <typename Picture, typename Light>
+void reduce(const Picture& raster, const Light& light, int y, int height, std::span<float> row) {
   std::vector<float> source(std::size_t{4} * raster.width);
   std::vector<double> columns(source.size());
   for_overlaps(y, raster.height, height, [&](int source_y, double overlap) {
-    light.convert(source_y, source.data());
+    light(source_y, source.data());
     for (std::size_t i = 0; i < source.size(); i += 4) {
       const double weight = overlap * source[i + 3];
       for (int c = 0; c < 3; ++c) columns[i + c] += weight * source[i + c];
@@ -73,18 +75,40 @@ void reduce(const Raster& raster, const ColourConverter& light, int y, int heigh
   }
 }
 
+int reduced_side(int length, int longer, int max_side) {
+  if (max_side <= 0 || max_side >= longer) return length;
+  return static_cast<int>(std::max(1.0, std::round(1.0 * length * max_side / longer)));
+}
+
 }  // namespace
+
+Image reduce_image(const Image& image, int max_side) {
+  const int longer = std::max(image.width, image.height);
+  if (reduced_side(longer, longer, max_side) == longer) return image;
+  Image reduced(reduced_side(image.width, longer, max_side),
+                reduced_side(image.height, longer, max_side));
+  reduced.depth = image.depth;
+  reduced.has_alpha = image.has_alpha;
+  reduced.grey = image.grey;
+  const auto light = [&](int y, float* values) {
+    const float* encoded = image.at(0, y).data();
+    for (int i = 0; i < 4 * image.width; ++i) {
+      values[i] = i % 4 == 3 ? encoded[i] : srgb_to_linear(encoded[i]);
+    }
+  };
+  tbb::parallel_for(0, reduced.height, [&](int y) {
+    reduce(image, light, y, reduced.height,
+           {reduced.at(0, y).data(), std::size_t{4} * reduced.width});
+  });
+  return reduced;
+}
 
 Image develop(Raster raster, int max_side) {
   const int code = orientation(raster.exif);
   const int longer = std::max(raster.width, raster.height);
   const bool smaller = max_side > 0 && max_side < longer;
-  const auto side = [&](double length) {
-    return static_cast<int>(smaller ? std::max(1.0, std::round(length * max_side / longer))
-                                    : length);
-  };
-  const int width = side(raster.width);
-  const int height = side(raster.height);
+  const int width = reduced_side(raster.width, longer, max_side);
+  const int height = reduced_side(raster.height, longer, max_side);
 
   Image image;
   image.width = code >= 5 ? height : width;
@@ -94,10 +118,11 @@ Image develop(Raster raster, int max_side) {
   image.has_alpha = raster.has_alpha();
   image.grey = raster.channels < 3;
   image.pixels.resize(4 * image.size());
+  const auto convert = [&](int y, float* values) { converter.convert(y, values); };
   tbb::parallel_for(tbb::blocked_range(0, height, 16), [&](const auto& rows) {
     std::vector<float> row(std::size_t{4} * width);
     for (int y = rows.begin(); y < rows.end(); ++y) {
-      smaller ? reduce(raster, converter, y, height, row) : converter.convert(y, row.data());
+      smaller ? reduce(raster, convert, y, height, row) : convert(y, row.data());
       place(row, y, code, image);
     }
   });

@@ -1,9 +1,11 @@
 #include "ot/io/output.hpp"
 
 #include <fcntl.h>
+#include <fmt/ranges.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
@@ -122,6 +124,11 @@ std::string extension(const fs::path& path) {
     if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
   }
   return text;
+}
+
+void check_extension(const fs::path& path, std::span<const std::string> allowed) {
+  if (std::ranges::count(allowed, extension(path)) > 0) return;
+  fail("{}: the name must end in one of {}", path.string(), fmt::join(allowed, ", "));
 }
 
 void check_output(const fs::path& path, std::span<const fs::path> inputs) {

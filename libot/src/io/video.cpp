@@ -125,6 +125,7 @@ struct VideoWriter::State {
   int width;
   int height;
   double fps;
+  std::vector<fs::path> inputs;
   std::size_t count = 0;
   bool finished = false;
   // Destroyed from last to first.
@@ -134,8 +135,9 @@ struct VideoWriter::State {
   std::optional<Process> ffmpeg;
 };
 
-VideoWriter::VideoWriter(const fs::path& path, int width, int height, double fps)
-    : state_(new State{path, width, height, fps}) {
+VideoWriter::VideoWriter(const fs::path& path, int width, int height, double fps,
+                         std::span<const fs::path> inputs)
+    : state_(new State{path, width, height, fps, {inputs.begin(), inputs.end()}}) {
   const std::string type = extension(path);
   naming(path, [&] {
     check_size(width, height);
@@ -147,7 +149,7 @@ VideoWriter::VideoWriter(const fs::path& path, int width, int height, double fps
     }
   });
   if (is_numbered(path)) {
-    check_output(*frame_path(path, 1));
+    check_output(*frame_path(path, 1), inputs);
     return;
   }
   const OutputFile& file = state_->files.emplace_back(path);
@@ -182,7 +184,9 @@ void VideoWriter::write(std::span<const std::uint8_t> rgba) {
     }
   });
   if (!s.ffmpeg) {
-    OutputFile& file = s.files.emplace_back(*frame_path(s.path, s.count + 1));
+    const fs::path frame = *frame_path(s.path, s.count + 1);
+    check_output(frame, s.inputs);
+    OutputFile& file = s.files.emplace_back(frame);
     file.write(picture);
     file.close();
   }

@@ -25,8 +25,12 @@ Vector normalized_masses(const Vector& masses, Index count, std::string_view nam
 /// finite and small enough to be squared.
 void check_points(const MatrixView& points, std::string_view name);
 
+/// The grid's values scaled to sum to 1. Throws as `normalized_masses` does, naming the cell, and
+/// on a shape that is not a grid's.
+Vector normalized_masses(const Grid& grid, std::string_view name);
+
 /// One point for each cell, in the grid's order, with the cell's indices as coordinates and masses
-/// that sum to 1. Throws as `normalized_masses` does, naming the cell.
+/// that sum to 1. Throws as `normalized_masses` does.
 Cloud to_cloud(const Grid& grid, std::string_view name = "grid");
 
 }  // namespace ot

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string>
+#include <vector>
 
 #include "ot/core/image.hpp"
 
@@ -16,6 +18,15 @@ inline constexpr std::int64_t max_image_pixels = 200'000'000;
 /// averaging areas in linear light, weighted by alpha, with no full-size float copy.
 /// Throws InputError if the file is missing, damaged, cut short, too large or of another format.
 Image read_image(const std::filesystem::path& path, int max_side = 0);
+
+/// Reduces a picture as `read_image` does.
+Image reduce_image(const Image& image, int max_side);
+
+/// The usual extensions of the files that `read_image` reads, in lower case.
+inline std::vector<std::string> image_extensions() {
+  return {".png", ".jpg", ".jpeg", ".hdr", ".bmp", ".gif",
+          ".tga", ".ppm", ".pgm",  ".pbm", ".pnm", ".psd"};
+}
 
 /// Writes .png (16 bits if `image.depth` exceeds 8), .jpg or .jpeg (over white) or .hdr (without
 /// alpha), whole or not at all. Values are clamped to the format's range and rounded once.

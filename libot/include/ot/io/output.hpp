@@ -44,6 +44,9 @@ void write_file(const std::filesystem::path& path, std::string_view bytes);
 /// The extension in lower case, with its dot; empty if there is none.
 std::string extension(const std::filesystem::path& path);
 
+/// Throws InputError, listing them, unless the extension is one of `allowed`.
+void check_extension(const std::filesystem::path& path, std::span<const std::string> allowed);
+
 /// For use before a long computation. Throws InputError if `path` is one of `inputs` under any
 /// name, is a folder, device or read-only file, or lies in a missing or unwritable folder.
 void check_output(const std::filesystem::path& path,

@@ -16,7 +16,9 @@ bool is_numbered(const std::filesystem::path& path);
 /// Throws InputError on another extension, a missing or failing ffmpeg, or a failure to write.
 class VideoWriter {
  public:
-  VideoWriter(const std::filesystem::path& path, int width, int height, double fps);
+  /// No numbered picture may replace one of `inputs`.
+  VideoWriter(const std::filesystem::path& path, int width, int height, double fps,
+              std::span<const std::filesystem::path> inputs = {});
   ~VideoWriter();
 
   /// Adds a frame of width × height sRGB pixels of 4 bytes, rows top first. Only numbered PNG files
