@@ -1,0 +1,11 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+namespace ot::cli {
+
+/// Each takes the arguments after its own name and returns the exit code.
+int exact_command(std::span<const std::string> arguments);
+
+}  // namespace ot::cli

@@ -1,0 +1,8 @@
+add_library(ot_program STATIC arguments.cpp command.cpp parameters.cpp)
+target_include_directories(ot_program PUBLIC ..)
+target_link_libraries(ot_program
+  PUBLIC ot::core ot::io fmt::fmt nlohmann_json::nlohmann_json
+  PRIVATE CLI11::CLI11 TBB::tbb)
+set_source_files_properties(command.cpp PROPERTIES COMPILE_DEFINITIONS OT_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O1)
+ot_warnings(ot_program)

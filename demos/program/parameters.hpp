@@ -1,0 +1,134 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <filesystem>
+#include <functional>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace ot::program {
+
+/// One setting of a program, bound to the variable that holds it. It yields the flag, the help, the
+/// widget with its tooltip, and its part of a copied command line.
+struct Parameter {
+  struct Number {
+    std::function<double()> get;
+    std::function<void(double)> set;
+    double min;
+    double max;
+    bool whole;
+  };
+  struct Toggle {
+    bool* value;
+  };
+  struct Choice {
+    std::function<int()> get;
+    std::function<void(int)> set;
+    std::vector<std::string> names;   ///< On the command line.
+    std::vector<std::string> labels;  ///< In the window.
+  };
+  /// Has no widget.
+  struct Text {
+    std::function<std::string()> get;
+    std::function<void(const std::string&)> set;  ///< Throws InputError on a bad value.
+    std::string placeholder;
+  };
+
+  std::string flag;   ///< As "--points", or "-t,--time".
+  std::string label;  ///< In the window. Empty if the parameter has no widget.
+  std::string help;
+  std::string section;
+  std::variant<Number, Toggle, Choice, Text> kind;
+  std::string initial;  ///< The default, as `text` gives it.
+  std::string unit_name;
+  bool is_logarithmic = false;
+  bool is_expert = false;
+  bool needs_compute = false;
+  std::function<bool()> applies;
+
+  Parameter& unit(std::string name);
+  Parameter& logarithmic();
+  /// Folds its widget away.
+  Parameter& expert();
+  /// A change starts the computation again. Otherwise it only redraws.
+  Parameter& computed();
+  /// Shows its widget only while `condition` holds.
+  Parameter& when(std::function<bool()> condition);
+
+  /// The value as the command line writes it.
+  [[nodiscard]] std::string text() const;
+  /// The inverse of `text`. Throws InputError that names the flag and what it takes.
+  void assign(const std::string& value) const;
+  /// The last of the flag's names.
+  [[nodiscard]] std::string long_flag() const;
+};
+
+template <class Value>
+struct Option {
+  Value value;
+  std::string name;
+  std::string label;
+};
+
+struct Size {
+  int width = 0;
+  int height = 0;
+};
+
+/// A program's table of parameters. Each variable's value when it is declared is the default.
+class Parameters {
+ public:
+  /// Heads the parameters that follow, in the help and in the panel.
+  void section(std::string title) { section_ = std::move(title); }
+
+  template <class Value>
+  Parameter& number(std::string flag, std::string label, Value& value, double min, double max,
+                    std::string help) {
+    return add(std::move(flag), std::move(label), std::move(help),
+               Parameter::Number{[&value] { return static_cast<double>(value); },
+                                 [&value](double number) { value = static_cast<Value>(number); },
+                                 min, max, std::is_integral_v<Value>});
+  }
+
+  template <class Value>
+  Parameter& choice(std::string flag, std::string label, Value& value,
+                    const std::vector<Option<Value>>& options, std::string help) {
+    Parameter::Choice kind{[&value, options] {
+                             int index = 0;
+                             while (options.at(index).value != value) ++index;
+                             return index;
+                           },
+                           [&value, options](int index) { value = options[index].value; }};
+    for (const Option<Value>& option : options) {
+      kind.names.push_back(option.name);
+      kind.labels.push_back(option.label);
+    }
+    return add(std::move(flag), std::move(label), std::move(help), std::move(kind));
+  }
+
+  /// A toggle that starts on is turned off by "--no-" and its name.
+  Parameter& toggle(std::string flag, std::string label, bool& value, std::string help);
+  Parameter& file(std::string flag, std::filesystem::path& value, std::string help);
+  /// Written WxH, each from `min` to `max`.
+  Parameter& size(std::string flag, Size& value, int min, int max, std::string help);
+
+  [[nodiscard]] const std::deque<Parameter>& all() const { return all_; }
+
+  /// The arguments that set every parameter that differs from its default.
+  [[nodiscard]] std::vector<std::string> arguments() const;
+
+ private:
+  Parameter& add(std::string flag, std::string label, std::string help,
+                 decltype(Parameter::kind) kind);
+
+  std::string section_ = "Options";
+  std::deque<Parameter> all_;
+};
+
+/// Joins arguments so that a POSIX shell splits them again as they were.
+std::string shell_line(std::span<const std::string> arguments);
+
+}  // namespace ot::program
