@@ -27,3 +27,11 @@ function(ot_test name)
   add_test(NAME ${name} COMMAND test-${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()
+
+# A program on the viewer.
+function(ot_demo target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${target} ${arg_SOURCES})
+  target_link_libraries(${target} PRIVATE ot_viewer ${arg_LIBRARIES})
+  ot_warnings(${target})
+endfunction()

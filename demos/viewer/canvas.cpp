@@ -1,0 +1,200 @@
+#include "viewer/canvas.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "viewer/widgets.hpp"
+
+namespace ot::viewer {
+namespace {
+
+using ui::px;
+
+ImVec2 point(glm::vec2 v) {
+  return {v.x, v.y};
+}
+
+glm::vec2 vector(ImVec2 v) {
+  return {v.x, v.y};
+}
+
+/// The largest box of the view's shape in `room`. A solid view fills it.
+glm::vec2 fit_into(const View& view, glm::vec2 room) {
+  if (view.solid) return room;
+  return glm::vec2(view.size) * std::min(room.x / view.size.x, room.y / view.size.y);
+}
+
+/// The columns and rows that show the views largest.
+glm::ivec2 arrange(const std::vector<View>& views, glm::vec2 room, glm::vec2 spacing) {
+  const int count = static_cast<int>(views.size());
+  glm::ivec2 best{1, count};
+  float largest = 0;
+  for (int columns = 1; columns <= count; ++columns) {
+    const glm::ivec2 grid{columns, (count + columns - 1) / columns};
+    const glm::vec2 cell = room / glm::vec2(grid) - spacing;
+    const float size = views[0].solid ? std::min(cell.x, cell.y) : fit_into(views[0], cell).x;
+    if (size > largest) std::tie(best, largest) = std::pair{grid, size};
+  }
+  return best;
+}
+
+void steer(Camera& camera, const View& view, glm::vec2 corner, glm::vec2 size) {
+  const ImGuiIO& io = ImGui::GetIO();
+  if (ImGui::IsItemActive() && !ImGui::IsItemActivated()) {
+    if (view.solid && ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
+      camera.orbit(vector(io.MouseDelta), size);
+    } else {
+      camera.pan(vector(io.MouseDelta), view, size);
+    }
+  }
+  if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
+    camera.zoom(std::pow(1.2F, io.MouseWheel), vector(io.MousePos) - corner, view, size);
+  }
+}
+
+void draw_timeline(Session& session, const Timeline& timeline, glm::vec2 corner, glm::vec2 size) {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const float radius = px(16);
+  const glm::vec2 centre = corner + glm::vec2(radius, size.y / 2);
+  ImGui::SetCursorScreenPos(point(centre - radius));
+  if (ImGui::InvisibleButton("play", {2 * radius, 2 * radius})) session.toggle_playback();
+  ui::tooltip("Play or pause (Space).");
+  list.AddCircleFilled(point(centre), radius,
+                       ImGui::IsItemHovered() ? ui::colour::text : ui::colour::accent, 48);
+  const auto at = [&](float x, float y) { return point(centre + radius * glm::vec2(x, y)); };
+  if (session.playing()) {
+    list.AddRectFilled(at(-0.31F, -0.38F), at(-0.09F, 0.38F), ui::colour::canvas);
+    list.AddRectFilled(at(0.09F, -0.38F), at(0.31F, 0.38F), ui::colour::canvas);
+  } else {
+    list.AddTriangleFilled(at(-0.27F, -0.42F), at(0.46F, 0), at(-0.27F, 0.42F), ui::colour::canvas);
+  }
+
+  const float left = corner.x + 2 * radius + px(20);
+  const float right = std::max(left + 1, corner.x + size.x - px(76));
+  ImGui::SetCursorScreenPos({left - px(10), centre.y - radius});
+  ImGui::InvisibleButton("time", {right - left + px(20), 2 * radius});
+  ui::tooltip("Drag to move through time. The marks are the inputs.");
+  if (ImGui::IsItemActive()) {
+    const double time = (ImGui::GetMousePos().x - left) / (right - left) * timeline.steps;
+    const bool on_mark =
+        std::abs(time - std::round(time)) * (right - left) / timeline.steps < px(4);
+    session.set_time(on_mark ? std::round(time) : std::round(time * 1000) / 1000);
+  }
+  const auto x_of = [&](double time) {
+    return std::lerp(left, right, static_cast<float>(time / timeline.steps));
+  };
+  const float knob = x_of(*timeline.time);
+  list.AddRectFilled({left, centre.y - px(2)}, {right, centre.y + px(2)}, ui::colour::hovered,
+                     px(2));
+  list.AddRectFilled({left, centre.y - px(2)}, {knob, centre.y + px(2)}, ui::colour::accent, px(2));
+  for (int step = 0; step <= timeline.steps; ++step) {
+    list.AddCircleFilled({x_of(step), centre.y}, px(4),
+                         step <= *timeline.time ? ui::colour::accent : ui::colour::quiet);
+  }
+  list.AddCircleFilled({knob, centre.y}, px(8), ui::colour::text, 32);
+  list.AddText({right + px(20), centre.y - ImGui::GetFontSize() / 2}, ui::colour::quiet,
+               fmt::format("t = {:.2f}", *timeline.time).c_str());
+}
+
+void draw_message(Message& message, ImVec2 position, ImVec2 size) {
+  if (message.text.empty()) return;
+  ImGui::SetNextWindowPos({position.x + size.x / 2, position.y + px(14)}, ImGuiCond_Always,
+                          {0.5, 0});
+  ImGui::PushStyleColor(ImGuiCol_WindowBg,
+                        message.is_error ? ui::colour::error : ui::colour::hovered);
+  ImGui::PushStyleColor(ImGuiCol_Button, 0);
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, px(7));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(12), px(8)});
+  ImGui::Begin("message", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
+                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
+  ImGui::PushTextWrapPos(std::clamp(size.x - px(90), px(60), px(620)));
+  ImGui::TextUnformatted(message.text.c_str());
+  ImGui::PopTextWrapPos();
+  ImGui::SameLine();
+  if (ImGui::SmallButton("×")) message = {};
+  ImGui::End();
+  ImGui::PopStyleVar(2);
+  ImGui::PopStyleColor(2);
+}
+
+}  // namespace
+
+void Canvas::draw_view(Session& session, const View& view, int index, glm::vec2 corner,
+                       glm::vec2 size) {
+  Camera& camera = view.solid ? solid_ : flat_;
+  ImGui::SetCursorScreenPos(point(corner));
+  ImGui::PushID(index);
+  ImGui::InvisibleButton("view", point(size),
+                         ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
+                             ImGuiButtonFlags_MouseButtonMiddle);
+  ImGui::PopID();
+  steer(camera, view, corner, size);
+
+  Picture& picture = pictures_[index];
+  const glm::ivec2 pixels = size * vector(ImGui::GetIO().DisplayFramebufferScale);
+  const bool reshaped =
+      !picture.target || picture.target->size() != pixels || picture.target->solid() != view.solid;
+  if (reshaped) picture.target.emplace(pixels, view.solid);
+  if (reshaped || picture.revision != session.revision() || picture.camera != camera) {
+    picture.revision = session.revision();
+    picture.camera = camera;
+    picture.target->begin();
+    session.demo.draw(index, camera.frame(view, pixels));
+    picture.target->end();
+  }
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddCallback(
+      [](const ImDrawList*, const ImDrawCmd*) { glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA); },
+      nullptr);
+  list.AddImage(ui::texture_id(picture.target->texture()), point(corner), point(corner + size),
+                {0, 1}, {1, 0});
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the macro is a cast.
+  list.AddCallback(ImDrawCallback_ResetRenderState, nullptr);
+
+  const float line = corner.y - ImGui::GetFontSize() - px(7);
+  ImGui::PushFont(ui::font(ui::Font::strong));
+  const float label_width = ImGui::CalcTextSize(view.label.c_str()).x + px(10);
+  list.AddText({corner.x, line}, ui::colour::text, ui::fitted(view.label, size.x).c_str());
+  ImGui::PopFont();
+  if (label_width + ImGui::CalcTextSize(view.note.c_str()).x <= size.x) {
+    list.AddText({corner.x + label_width, line}, ui::colour::quiet, view.note.c_str());
+  }
+}
+
+void Canvas::draw(Session& session, ImVec2 position, ImVec2 size) {
+  ui::begin_region("canvas", position, size,
+                   ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoBringToFrontOnFocus);
+  const float margin = px(18);
+  const glm::vec2 origin = vector(position) + margin;
+  glm::vec2 room = vector(size) - 2 * margin;
+  if (const std::optional<Timeline> timeline = session.timeline()) {
+    const float height = px(36);
+    draw_timeline(session, *timeline, origin + glm::vec2(0, room.y - height), {room.x, height});
+    room.y -= height + px(12);
+  }
+  const std::vector<View> views = session.has_result() ? session.demo.views() : std::vector<View>{};
+  pictures_.resize(views.size());
+  if (!views.empty()) {
+    const float gap = px(14);
+    const glm::vec2 label(0, ImGui::GetFontSize() + px(7));
+    const glm::ivec2 grid = arrange(views, room + gap, gap + label);
+    // Flat views keep their shape until they are zoomed or moved, and then take all the room.
+    glm::vec2 cell = glm::max((room + gap) / glm::vec2(grid) - gap - label, 1.0F);
+    if (flat_ == Camera{}) cell = fit_into(views[0], cell);
+    cell = glm::max(glm::floor(cell), 1.0F);
+    const glm::vec2 pitch = cell + gap + label;
+    const glm::vec2 first =
+        glm::floor(origin + (room + gap - pitch * glm::vec2(grid)) / 2.0F) + label;
+    for (int k = 0; k < std::ssize(views); ++k) {
+      const glm::ivec2 place(k % grid.x, k / grid.x);
+      draw_view(session, views[k], k, first + pitch * glm::vec2(place), cell);
+    }
+  }
+  ImGui::End();
+  draw_message(session.message, position, size);
+}
+
+}  // namespace ot::viewer

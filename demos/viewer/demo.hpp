@@ -1,0 +1,114 @@
+#pragma once
+
+// What a demo gives the viewer: its parameters, its computation and its drawing.
+
+#include <glm/glm.hpp>
+#include <memory>
+#include <optional>
+
+#include "ot/core/image.hpp"
+#include "program/command.hpp"
+#include "viewer/worker.hpp"
+
+namespace ot::viewer {
+
+struct Format {
+  enum class Kind {
+    data,     ///< `Demo::save` writes it, without OpenGL.
+    picture,  ///< One `Demo::draw`.
+    video,    ///< A `Demo::draw` for each frame of the timeline.
+  };
+  std::string extension;
+  std::string description;
+  Kind kind;
+};
+
+struct Description {
+  program::Usage usage;
+  std::string title;
+  std::string tagline;
+  std::string inputs_title;                   ///< Heads the list of files.
+  std::vector<std::string> input_extensions;  ///< What the Open dialog lists.
+  std::vector<Format> formats;
+};
+
+struct Request {
+  program::Paths inputs;  ///< None asks for the sample.
+  std::uint32_t seed = 0;
+  bool wants_preview = false;  ///< Someone is watching: publish a coarse result first.
+};
+
+/// One labelled picture on the canvas. Flat views share one pan and zoom, solid ones one orbit.
+struct View {
+  std::string label;
+  std::string note;  ///< Quieter, after the label.
+  bool solid = false;
+  /// The box to fit, about `centre`. In a flat view y points down; in a solid one, up.
+  glm::vec3 size{1};
+  glm::vec3 centre{0};
+};
+
+/// Where to draw. The framebuffer is bound, cleared to transparent and blends premultiplied colour.
+/// Shaders write sRGB-encoded values.
+struct Frame {
+  glm::ivec2 pixels{0};
+  glm::mat4 view{1};
+  glm::mat4 projection{1};
+};
+
+/// A demo's own time, which the viewer's slider and playback set.
+struct Timeline {
+  double* time = nullptr;
+  int steps = 1;        ///< Time runs from 0 to this, and pauses on each whole number.
+  bool closed = false;  ///< The end is the start. Otherwise playback goes there and back.
+};
+
+/// An input as the panel lists it.
+struct Card {
+  std::string name;
+  std::shared_ptr<const Image> thumbnail;
+};
+
+/// Every function runs on the main thread. Only `draw` may use OpenGL.
+class Demo {
+ public:
+  virtual ~Demo() = default;
+
+  [[nodiscard]] virtual Description describe() const = 0;
+  virtual void declare(program::Parameters& table) = 0;
+
+  /// The work for the current parameters. It runs on another thread, so it takes copies of them,
+  /// and hands its results over with `JobContext::publish`. Two jobs never run at once.
+  virtual Job compute(const Request& request) = 0;
+
+  // The rest is called only once a result is published.
+
+  [[nodiscard]] virtual std::vector<View> views() const = 0;
+  virtual void draw(int view, const Frame& frame) = 0;
+
+  /// One for each input of the result, in order.
+  [[nodiscard]] virtual std::vector<Card> cards() const = 0;
+  /// The fields of --json, beyond `status` and `seconds`.
+  virtual void report(program::Json& fields) const = 0;
+
+  /// A demo with a time has one from the start, of no steps until there is a result.
+  virtual std::optional<Timeline> timeline() { return {}; }
+
+  /// The size of an exported picture or video. Those are drawn as view 0, fitted to the frame.
+  [[nodiscard]] virtual glm::ivec2 export_size(const Format& /*format*/) const {
+    return {1280, 960};
+  }
+  /// The work that writes a `data` format. It runs on another thread, so it takes what it needs.
+  [[nodiscard]] virtual std::function<void(const Progress&)> save(
+      const std::filesystem::path& /*file*/) const {
+    return {};
+  }
+};
+
+/// The whole of a demo's `main`.
+int run(std::unique_ptr<Demo> demo, int argc, char** argv);
+
+/// A real sample that the set-up unpacked, as listed in assets/samples.txt, if it is there.
+std::optional<std::filesystem::path> find_sample(std::string_view name);
+
+}  // namespace ot::viewer

@@ -1,0 +1,144 @@
+#include "viewer/interface.hpp"
+
+#include <imgui_impl_opengl3.h>
+
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "viewer/widgets.hpp"
+
+namespace ot::viewer {
+namespace {
+
+void draw_keys(bool& open) {
+  constexpr std::array<std::pair<const char*, const char*>, 12> keys{{
+      {"Drag", "Pan a picture, or orbit a 3-D view"},
+      {"Right-drag", "Pan"},
+      {"Wheel", "Zoom at the cursor"},
+      {"F", "Fit the views"},
+      {"Space", "Play or pause"},
+      {"Left, Right", "Step through time"},
+      {"Ctrl+click", "Type a slider's value"},
+      {"Ctrl+O", "Open files; dropping them works too"},
+      {"Ctrl+S", "Export"},
+      {"Ctrl+C", "Copy as command line"},
+      {"Esc", "Cancel"},
+      {"Ctrl+Q", "Quit"},
+  }};
+  if (!ui::begin_dialog("Keys", open, {400, 0})) return;
+  for (const auto& [key, meaning] : keys) {
+    ImGui::TextUnformatted(key);
+    ImGui::SameLine(ui::px(125));
+    ImGui::TextDisabled("%s", meaning);
+  }
+  ImGui::Spacing();
+  if (ImGui::Button("Close", {-1, 0})) open = false;
+  ImGui::EndPopup();
+}
+
+}  // namespace
+
+Interface::Interface(Session& session, float scale, float pixel_ratio)
+    : session_(session), dialog_(session) {
+  ImGui::CreateContext();
+  ImGui::GetIO().IniFilename = nullptr;
+  ui::apply_theme(scale, pixel_ratio);
+  ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+Interface::~Interface() {
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui::DestroyContext();
+}
+
+void Interface::act(Shortcut shortcut) {
+  if (dialog_.is_open()) {
+    if (shortcut == Shortcut::escape) dialog_.close();
+    if (shortcut == Shortcut::confirm) dialog_.confirm();
+    return;
+  }
+  if (ImGui::GetIO().WantTextInput) return;
+  const std::optional<Timeline> timeline = session_.timeline();
+  switch (shortcut) {
+    case Shortcut::play:
+      return session_.toggle_playback();
+    case Shortcut::fit:
+      return canvas_.fit();
+    case Shortcut::help:
+      shows_keys_ = !shows_keys_;
+      return;
+    case Shortcut::open:
+    case Shortcut::save:
+      shows_keys_ = false;
+      if (!session_.exporting()) dialog_.show(shortcut == Shortcut::save);
+      return;
+    case Shortcut::copy:
+      ImGui::SetClipboardText(session_.command_line().c_str());
+      session_.message = {"Copied: " + session_.command_line()};
+      return;
+    case Shortcut::earlier:
+    case Shortcut::later:
+      if (!timeline) return;
+      return session_.set_time(
+          (std::round(*timeline->time * 20) + (shortcut == Shortcut::later ? 1 : -1)) / 20);
+    case Shortcut::escape:
+      if (std::exchange(shows_keys_, false)) return;
+      session_.message = {};
+      return session_.cancel();
+    case Shortcut::confirm:
+      return;
+  }
+}
+
+void Interface::draw() {
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui::NewFrame();
+  const ImVec2 size = ImGui::GetIO().DisplaySize;
+  const float panel_width = std::floor(std::min(ui::px(288), size.x * 0.45F));
+  switch (panel_.draw(session_, {panel_width, size.y})) {
+    case Panel::Click::open:
+      press(Shortcut::open);
+      break;
+    case Panel::Click::save:
+      press(Shortcut::save);
+      break;
+    case Panel::Click::copy:
+      press(Shortcut::copy);
+      break;
+    case Panel::Click::help:
+      press(Shortcut::help);
+      break;
+    case Panel::Click::nothing:
+      break;
+  }
+  dialog_.draw();
+  // After the dialog, so that Enter sees the characters typed in the same frame.
+  for (const Shortcut shortcut : std::exchange(pressed_, {})) act(shortcut);
+  canvas_.draw(session_, {panel_width, 0}, {size.x - panel_width, size.y});
+  draw_keys(shows_keys_);
+  ImGui::Render();
+
+  const ImVec4 backdrop = ImGui::ColorConvertU32ToFloat4(ui::colour::canvas);
+  glClearColor(backdrop.x, backdrop.y, backdrop.z, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+std::vector<std::uint8_t> Interface::capture(glm::ivec2 size) {
+  const gl::Target target(size, false);
+  ImGui::GetIO().DisplaySize = {static_cast<float>(size.x), static_cast<float>(size.y)};
+  // Layout takes its measurements from the frames before.
+  for (int frame = 0; frame < 3; ++frame) {
+    target.begin();
+    draw();
+    target.end();
+  }
+  return target.read();
+}
+
+bool Interface::waits_for_time() const {
+  return ui::tooltip_pending() || ImGui::GetIO().WantTextInput;
+}
+
+}  // namespace ot::viewer

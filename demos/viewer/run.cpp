@@ -1,0 +1,119 @@
+// A demo's three ways to run: in a window, writing files, and drawing its window off screen.
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+#include <semaphore>
+
+#include "ot/io/output.hpp"
+#include "viewer/interface.hpp"
+#include "viewer/offscreen.hpp"
+#include "viewer/window.hpp"
+
+namespace ot::viewer {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Display {
+  fs::path screenshot;
+  program::Size window{1280, 800};
+  double scale = 0;
+
+  void declare(program::Parameters& table) {
+    table.file("--screenshot", screenshot,
+               "Draw the finished window into a .png, with no display.");
+    table.size("--window", window, 320, 8192, "The size of the window or the screenshot.");
+    table.number("--scale", "", scale, 0, 4, "Enlarges the panel and text; 0 follows the display.");
+  }
+};
+
+int run_headless(Demo& demo, program::Command& command, const Playback& playback,
+                 const Display& display, std::optional<OffscreenContext>& context) {
+  bool draws = !display.screenshot.empty();
+  if (draws) {
+    io::check_extension(display.screenshot, std::vector<std::string>{".png"});
+    io::check_output(display.screenshot, command.inputs);
+  }
+  if (!command.output.empty()) {
+    draws |= output_format(command.output, demo.describe().formats, command.inputs).kind !=
+             Format::Kind::data;
+  }
+
+  std::counting_semaphore<> news(0);
+  Session session(demo, command, playback, false, [&] { news.release(); });
+  if (draws) context.emplace();
+  std::optional<Outcome> outcome;
+  {
+    const Progress progress = command.progress();
+    const auto show_progress = [&] {
+      if (const auto activity = session.activity())
+        progress.report(activity->fraction, activity->step);
+    };
+    for (; !outcome; outcome = session.update()) {
+      show_progress();
+      static_cast<void>(news.try_acquire_for(std::chrono::milliseconds(100)));
+    }
+    if (outcome->error) std::rethrow_exception(outcome->error);
+    if (outcome->status == Status::converged) {
+      if (const auto line = session.timeline(); line && *line->time > line->steps) {
+        throw InputError(fmt::format("--time takes a number from 0 to {} with these inputs, not {}",
+                                     line->steps, *line->time));
+      }
+      if (!command.output.empty()) session.save(command.output);
+      for (; session.exporting(); session.update()) show_progress();
+      if (session.message.is_error) throw InputError(session.message.text);
+    }
+  }
+
+  program::Json fields;
+  if (outcome->status == Status::converged) {
+    demo.report(fields);
+    if (!display.screenshot.empty()) {
+      session.message = {};
+      const glm::ivec2 size(display.window.width, display.window.height);
+      const auto scale = static_cast<float>(display.scale > 0 ? display.scale : 1);
+      write_picture(display.screenshot, size, Interface(session, scale, 1).capture(size));
+    }
+  }
+  return command.finish(outcome->status, outcome->seconds, fields, false);
+}
+
+}  // namespace
+
+int run(std::unique_ptr<Demo> demo, int argc, char** argv) {
+  const Description description = demo->describe();
+  return program::guarded_main(
+      description.usage.name, argc, argv, [&](std::span<const std::string> arguments) {
+        // The demo's OpenGL objects go before their context does.
+        std::optional<OffscreenContext> offscreen;
+        std::optional<Window> window;
+        const std::unique_ptr<Demo> running = std::move(demo);
+
+        program::Command command(description.usage);
+        Playback playback;
+        Display display;
+        running->declare(command.parameters);
+        if (running->timeline()) playback.declare(command.parameters);
+        display.declare(command.general);
+        if (!command.parse(arguments)) return 0;
+        command.inputs = expand_folders(command.inputs, description.input_extensions);
+
+        if (!command.output.empty() || !display.screenshot.empty() || command.json) {
+          return run_headless(*running, command, playback, display, offscreen);
+        }
+        window.emplace(description.title, display.window, display.scale);
+        Session session(*running, command, playback, true, Window::wake);
+        window->run(session);
+        return 0;
+      });
+}
+
+std::optional<fs::path> find_sample(std::string_view name) {
+  std::error_code error;
+  const fs::path programs = fs::read_symlink("/proc/self/exe", error).parent_path();
+  const fs::path file = programs.parent_path() / "share/libot/samples" / name;
+  return fs::exists(file, error) ? std::optional(file) : std::nullopt;
+}
+
+}  // namespace ot::viewer

@@ -1,0 +1,184 @@
+#include "viewer/session.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "ot/io/output.hpp"
+
+namespace ot::viewer {
+
+namespace fs = std::filesystem;
+
+program::Paths files_in(const fs::path& folder, std::span<const std::string> extensions) {
+  program::Paths files;
+  std::error_code error;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    if (entry.is_regular_file(error) && !entry.path().filename().string().starts_with('.') &&
+        std::ranges::count(extensions, io::extension(entry.path())) > 0) {
+      files.push_back(entry.path());
+    }
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+program::Paths expand_folders(const program::Paths& files,
+                              std::span<const std::string> extensions) {
+  program::Paths expanded;
+  for (const fs::path& file : files) {
+    std::error_code error;
+    const program::Paths found =
+        fs::is_directory(file, error) ? files_in(file, extensions) : program::Paths{file};
+    if (found.empty())
+      throw InputError(file.string() + ": the folder has no file that this program reads");
+    expanded.insert(expanded.end(), found.begin(), found.end());
+  }
+  return expanded;
+}
+
+Session::Session(Demo& running, program::Command& parsed, const Playback& playback, bool watched,
+                 std::function<void()> wake)
+    : demo(running),
+      command(parsed),
+      description(running.describe()),
+      playback_(playback),
+      watched_(watched),
+      worker_(std::move(wake)) {
+  recompute();
+}
+
+void Session::recompute() {
+  complete_ = false;
+  worker_.start(demo.compute({command.inputs, command.seed, watched_}));
+}
+
+void Session::set_inputs(program::Paths files) {
+  if (exporting()) {
+    message = {"Wait for the export to finish, or cancel it.", true};
+    return;
+  }
+  message = {};
+  command.inputs = std::move(files);
+  recompute();
+}
+
+void Session::open(const program::Paths& files) {
+  try {
+    program::Paths all = command.inputs;
+    const program::Paths added = expand_folders(files, description.input_extensions);
+    all.insert(all.end(), added.begin(), added.end());
+    set_inputs(std::move(all));
+  } catch (const InputError& error) {
+    message = {error.what(), true};
+  }
+}
+
+void Session::changed(const program::Parameter& parameter) {
+  ++revision_;
+  if (!parameter.needs_compute) return;
+  message = {};
+  recompute();
+}
+
+void Session::save(const fs::path& file) {
+  if (exporting()) return;
+  message = {};
+  playback_start_.reset();
+  wanted_file_ = file;
+  if (stale()) recompute();
+}
+
+void Session::cancel() {
+  exporter_.reset();
+  wanted_file_.clear();
+  worker_.cancel();
+  command.inputs = shown_inputs_;
+}
+
+std::optional<Timeline> Session::timeline() const {
+  const std::optional<Timeline> timeline = demo.timeline();
+  return timeline && timeline->steps > 0 ? timeline : std::nullopt;
+}
+
+void Session::set_time(double time) {
+  playback_start_.reset();
+  if (const auto line = timeline()) *line->time = std::clamp<double>(time, 0, line->steps);
+  ++revision_;
+}
+
+void Session::toggle_playback() {
+  if (playing()) {
+    playback_start_.reset();
+  } else if (const auto line = timeline(); line && !exporting()) {
+    playback_start_ = clock_.seconds() - playback_.seconds_at(*line);
+  }
+}
+
+std::optional<Outcome> Session::update() {
+  const auto [published, outcome] = worker_.poll();
+  if (published) {
+    has_result_ = true;
+    shown_inputs_ = command.inputs;
+    ++revision_;
+  }
+  if (outcome) finish(*outcome);
+  if (const auto line = timeline(); !line) {
+    playback_start_.reset();
+  } else if (watched_) {
+    const double time = playing() ? playback_.time_at(*line, clock_.seconds() - *playback_start_)
+                                  : std::min<double>(*line->time, line->steps);
+    if (std::exchange(*line->time, time) != time) ++revision_;
+  }
+  advance_export();
+  return outcome;
+}
+
+void Session::finish(const Outcome& outcome) {
+  try {
+    if (outcome.error) std::rethrow_exception(outcome.error);
+    complete_ = outcome.status == Status::converged;
+    if (complete_) return;
+    message = {fmt::format("The computation stopped short: {}.", to_string(outcome.status)), true};
+  } catch (const std::exception& error) {
+    message = {error.what(), true};
+  }
+  wanted_file_.clear();
+  if (watched_ && command.inputs != shown_inputs_) {
+    command.inputs = shown_inputs_;
+    recompute();
+  }
+}
+
+void Session::advance_export() {
+  if (wanted_file_.empty() || !complete_) return;
+  try {
+    if (!exporter_) {
+      exporter_.emplace(demo, wanted_file_,
+                        output_format(wanted_file_, description.formats, command.inputs), playback_,
+                        command.inputs);
+    }
+    if (!exporter_->advance()) return;
+    message = {"Saved " + wanted_file_.string()};
+  } catch (const std::exception& error) {
+    message = {error.what(), true};
+  }
+  exporter_.reset();
+  wanted_file_.clear();
+}
+
+std::optional<Activity> Session::activity() const {
+  return exporter_ ? exporter_->activity() : worker_.activity();
+}
+
+std::string Session::command_line() const {
+  std::vector<std::string> words{command.usage.name};
+  for (const fs::path& file : command.inputs) words.push_back(fs::absolute(file));
+  for (std::string& word : command.parameters.arguments()) words.push_back(std::move(word));
+  if (command.seed != 0) words.insert(words.end(), {"--seed", std::to_string(command.seed)});
+  return program::shell_line(words);
+}
+
+}  // namespace ot::viewer

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "viewer/exporter.hpp"
+
+namespace ot::viewer {
+
+struct Message {
+  std::string text;
+  bool is_error = false;
+};
+
+/// A running demo, apart from how it is shown: its files, its jobs, playback and exports.
+class Session {
+ public:
+  /// `command` holds the inputs and parameters, and `wake` is as for `Worker`.
+  Session(Demo& running, program::Command& parsed, const Playback& playback, bool watched,
+          std::function<void()> wake);
+
+  /// Each starts the computation again. If files turn out to be bad, the last good ones return.
+  void set_inputs(program::Paths files);
+  /// Adds files to the user's own, or replaces the sample. A folder stands for the files in it.
+  void open(const program::Paths& files);
+  void changed(const program::Parameter& parameter);
+
+  /// Writes the file once the result for the current parameters is complete.
+  void save(const std::filesystem::path& file);
+  /// Stops the export or the computation. The last result stays.
+  void cancel();
+
+  void set_time(double time);
+  void toggle_playback();
+
+  /// Takes in results, and moves playback and the export on. Returns how the computation ended, if
+  /// it just did.
+  std::optional<Outcome> update();
+
+  [[nodiscard]] bool has_result() const { return has_result_; }
+  /// The timeline, if there is anything to play.
+  [[nodiscard]] std::optional<Timeline> timeline() const;
+  [[nodiscard]] bool playing() const { return playback_start_.has_value(); }
+  [[nodiscard]] bool exporting() const { return exporter_ || !wanted_file_.empty(); }
+  /// Whether `update` has work that waits for no event.
+  [[nodiscard]] bool animating() const { return playing() || exporter_; }
+  /// Whether what is shown was cut short, or is for other parameters, with nothing under way.
+  [[nodiscard]] bool stale() const { return !complete_ && !activity(); }
+  [[nodiscard]] std::optional<Activity> activity() const;
+  /// The files of the result shown.
+  [[nodiscard]] const program::Paths& shown_inputs() const { return shown_inputs_; }
+  /// Changes whenever the views would look different.
+  [[nodiscard]] std::uint64_t revision() const { return revision_; }
+  /// The command that reproduces what is shown.
+  [[nodiscard]] std::string command_line() const;
+
+  void recompute();
+
+  Demo& demo;
+  program::Command& command;
+  const Description description;
+  Message message;
+
+ private:
+  void finish(const Outcome& outcome);
+  void advance_export();
+
+  const Playback& playback_;
+  bool watched_;
+  bool has_result_ = false;
+  bool complete_ = false;
+  std::uint64_t revision_ = 0;
+  program::Paths shown_inputs_;
+  program::Stopwatch clock_;
+  std::optional<double> playback_start_;
+  std::filesystem::path wanted_file_;
+  std::optional<Exporter> exporter_;
+  Worker worker_;
+};
+
+/// Sorted by name: the files in `folder` that have one of `extensions`, hidden ones aside.
+program::Paths files_in(const std::filesystem::path& folder,
+                        std::span<const std::string> extensions);
+
+/// `files`, with each folder replaced by its `files_in`. Throws InputError if one has none.
+program::Paths expand_folders(const program::Paths& files, std::span<const std::string> extensions);
+
+}  // namespace ot::viewer

@@ -1,0 +1,6 @@
+uniform vec3 paper;
+out vec4 colour;
+
+void main() {
+  colour = vec4(paper, 1);
+}
