@@ -15,7 +15,7 @@ void main() {
   if (trail_start >= 0.0) {
     // A trail fades towards its tail, and a longer one spreads the same ink more thinly.
     float radii = sqrt(square) / pen.w;
-    cover *= (along + 1.0) / 2.0 * min(radii / 2.0, 1.0) * 2.0 / (4.0 + radii / 3.0);
+    cover *= (along + 1.0) / 2.0 * min(radii / 2.0, 1.0) * 6.0 / (7.0 + radii / 4.0);
   }
   colour = vec4(pen.rgb, 1) * cover;
 }

@@ -24,6 +24,7 @@ void main() {
   vec2 head = to_pixels(shape.xy + reach);
   vec2 tail = to_pixels(shape.xy - reach);
   if (trail_start >= 0.0) {
+    shape.z *= 0.45;
     head = to_pixels(shape.xy);
     tail = to_pixels(mix(from_shape.xy, to_shape.xy, trail_start));
   }

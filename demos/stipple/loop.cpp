@@ -1,6 +1,7 @@
 #include "stipple/loop.hpp"
 
 #include <fmt/format.h>
+#include <oneapi/tbb/parallel_for.h>
 
 #include <algorithm>
 
@@ -64,11 +65,7 @@ std::shared_ptr<const Loop> LoopBuilder::compute(const Pictures& pictures,
                                                  const LoopSettings& settings,
                                                  const Progress& progress) const {
   const std::size_t count = pictures.size();
-  const auto part = [&](double from, double to, std::size_t k) {
-    const double share = (to - from) / static_cast<double>(count);
-    return progress.part(from + share * static_cast<double>(k),
-                         from + share * static_cast<double>(k + 1));
-  };
+  const std::vector<Progress> stippling = progress.part(0, 0.25).split(count);
   auto loop = std::make_shared<Loop>(Loop{.dark_paper = settings.options.tone.invert});
   // Where each picture's stipple is in the last loop, if it still holds.
   std::vector<std::optional<std::size_t>> kept(count);
@@ -78,7 +75,7 @@ std::shared_ptr<const Loop> LoopBuilder::compute(const Pictures& pictures,
     if (found != last_pictures_.end() && has_stipples_for(settings.options))
       kept[k] = found - last_pictures_.begin();
     StippleOptions options = settings.options;
-    options.progress = part(0, 0.25, k);
+    options.progress = stippling[k];
     const Stipple& dots = loop->stipples.emplace_back(
         kept[k] ? last_->stipples[*kept[k]] : program::about_file(picture.name, [&] {
           return stipple(picture.image, options);
@@ -87,22 +84,25 @@ std::shared_ptr<const Loop> LoopBuilder::compute(const Pictures& pictures,
     loop->cards.push_back(picture.card);
     loop->sheet = glm::max(loop->sheet, glm::vec2(dots.width, dots.height) + 0.06F);
   }
-  for (std::size_t k = 0; count > 1 && k < count; ++k) {
+  if (count == 1) return loop;
+
+  // Much of a solve is serial, so the steps are solved side by side.
+  const std::size_t solves = count == 2 ? 1 : count;
+  const std::vector<Progress> shares = progress.part(0.25, 1).split(solves);
+  loop->optimal.resize(solves);
+  tbb::parallel_for(std::size_t{0}, solves, [&](std::size_t k) {
     const std::size_t next = (k + 1) % count;
-    const Stipple& from = loop->stipples[k];
-    const Stipple& to = loop->stipples[next];
-    if (count == 2 && k == 1) {
-      loop->optimal.push_back(reversed(loop->optimal[0]));
-    } else if (kept[k] && !last_->optimal.empty() &&
-               kept[next] == (*kept[k] + 1) % last_pictures_.size() &&
-               settings.cost == last_settings_.cost) {
-      loop->optimal.push_back(last_->optimal[*kept[k]]);
-    } else {
-      const Progress share = count == 2 ? progress.part(0.25, 1) : part(0.25, 1, k);
-      loop->optimal.push_back(match_optimally(from, to, settings.cost, share));
-      if (loop->optimal.back().status != Status::converged) return nullptr;
-    }
-    loop->random.push_back(match_randomly(from, to, settings.cost, settings.options.seed + k));
+    const bool known = kept[k] && !last_->optimal.empty() && settings.cost == last_settings_.cost &&
+                       kept[next] == (*kept[k] + 1) % last_pictures_.size();
+    loop->optimal[k] =
+        known ? last_->optimal[*kept[k]]
+              : match_optimally(loop->stipples[k], loop->stipples[next], settings.cost, shares[k]);
+  });
+  if (progress.cancelled()) return nullptr;
+  if (count == 2) loop->optimal.push_back(reversed(loop->optimal[0]));
+  for (std::size_t k = 0; k < count; ++k) {
+    loop->random.push_back(match_randomly(loop->stipples[k], loop->stipples[(k + 1) % count],
+                                          settings.cost, settings.options.seed + k));
   }
   return loop;
 }

@@ -23,8 +23,8 @@ void write_csv(const std::filesystem::path& file, std::span<const Mark> marks, g
   for (const Mark& mark : marks) {
     for (const double value :
          {(mark.x + sheet.x / 2) * scale, (mark.y + sheet.y / 2) * scale, mark.radius * scale,
-          2 * mark.half_length * scale, mark.angle * 180 / std::numbers::pi, 1.0 * mark.colour[0],
-          1.0 * mark.colour[1], 1.0 * mark.colour[2]}) {
+          2 * mark.half_length * scale, std::remainder(mark.angle * 180 / std::numbers::pi, 180),
+          1.0 * mark.colour[0], 1.0 * mark.colour[1], 1.0 * mark.colour[2]}) {
       table.values.push_back(std::round(value * 1e4) / 1e4);
     }
   }
@@ -114,7 +114,7 @@ class StippleDemo final : public viewer::Demo {
                  {Cost::euclidean, "euclidean", "Euclidean"}},
                 "Squared distance moves the dots smoothly, and no two ever meet. Euclidean "
                 "distance gives "
-                "paths that never cross, and leaves many dots in place.")
+                "paths that never cross.")
         .computed();
     table.number("--trails", "Trails", trails_, 0, 1,
                  "Streaks behind the dots, as a share of the way that they have come.");
@@ -182,7 +182,7 @@ class StippleDemo final : public viewer::Demo {
   }
 
   [[nodiscard]] glm::ivec2 export_size(const Format& format) const override {
-    const double most = format.extension == ".gif"           ? 800
+    const double most = format.extension == ".gif"           ? 600
                         : format.kind == Format::Kind::video ? 1920
                                                              : 8192;
     const double suited = std::clamp(8 * std::sqrt(settings_.options.count), 1280.0, 8192.0);

@@ -27,7 +27,7 @@ struct Description {
   program::Usage usage;
   std::string title;
   std::string tagline;
-  std::string inputs_title;                   ///< Heads the list of files.
+  std::string inputs_title;                   ///< Heads the list of files. Empty if it takes none.
   std::vector<std::string> input_extensions;  ///< What the Open dialog lists.
   std::vector<Format> formats;
 };
@@ -87,9 +87,9 @@ class Demo {
   virtual void draw(int view, const Frame& frame) = 0;
 
   /// One for each input of the result, in order.
-  [[nodiscard]] virtual std::vector<Card> cards() const = 0;
+  [[nodiscard]] virtual std::vector<Card> cards() const { return {}; }
   /// The fields of --json, beyond `status` and `seconds`.
-  virtual void report(program::Json& fields) const = 0;
+  virtual void report(program::Json& /*fields*/) const {}
 
   /// A demo with a time has one from the start, of no steps until there is a result.
   virtual std::optional<Timeline> timeline() { return {}; }

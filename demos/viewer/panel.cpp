@@ -116,7 +116,7 @@ Panel::Click Panel::draw(Session& session, ImVec2 size) {
   ImGui::TextDisabled("%s", session.description.tagline.c_str());
   ImGui::PopTextWrapPos();
   ImGui::BeginDisabled(session.exporting());
-  draw_files(session, click);
+  if (!session.description.inputs_title.empty()) draw_files(session, click);
   draw_parameters(session, false);
   ImGui::Dummy({0, ui::px(4)});
   ImGui::PushStyleColor(ImGuiCol_Text, ui::colour::quiet);

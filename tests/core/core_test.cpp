@@ -48,5 +48,8 @@ TEST_CASE("a part of the progress maps into the whole") {
   std::vector<double> seen;
   const Progress whole{{}, [&](double fraction, std::string_view) { seen.push_back(fraction); }};
   whole.part(0.5, 1).part(0, 0.5).report(0.5, "step");
-  CHECK(seen == std::vector{0.625});
+  const std::vector<Progress> halves = whole.split(2);
+  halves[1].report(0.5, "second");
+  halves[0].report(1, "first");
+  CHECK(seen == std::vector{0.625, 0.25, 0.75});
 }

@@ -31,7 +31,7 @@ Mark to_mark(const Stipple& stipple, int index, const MarkStyle& style) {
   const Dot& dot = stipple.dots[index];
   // Ink marks give tone by their number. Coloured ones carry it themselves, so they fill their
   // cells, up to a size that still reads as a mark.
-  const double share = style.coloured ? 1.25 / std::max(dot.ink, 0.15F)
+  const double share = style.coloured ? (style.strokes ? 1.3 : 0.88) / std::max(dot.ink, 0.15F)
                                       : 1.05 * std::pow(std::max(dot.ink, 0.05F), style.variation);
   const double area = stipple.area_per_dot * share * style.size * style.size;
   const float elongation = style.strokes ? 4.5F : 0;

@@ -3,6 +3,7 @@
 #include <functional>
 #include <stop_token>
 #include <string_view>
+#include <vector>
 
 namespace ot {
 
@@ -21,12 +22,10 @@ struct Progress {
   }
 
   /// The progress of a subtask that fills [from, to] of this one.
-  [[nodiscard]] Progress part(double from, double to) const {
-    if (!callback) return *this;
-    return {stop, [whole = callback, from, to](double fraction, std::string_view step) {
-              whole(from + fraction * (to - from), step);
-            }};
-  }
+  [[nodiscard]] Progress part(double from, double to) const;
+
+  /// The progress of `count` equal subtasks, which may run at the same time.
+  [[nodiscard]] std::vector<Progress> split(std::size_t count) const;
 };
 
 }  // namespace ot

@@ -1,0 +1,32 @@
+"""Times libot's programs beside their peers, on the same inputs, and prints the ratios."""
+
+import argparse
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import exact_rows
+from harness import Bench, print_table
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
+    parser.add_argument("words", nargs="*", help="run only the rows whose names have all of these")
+    parser.add_argument("--programs", type=Path, required=True, help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    rows = [
+        row
+        for row in exact_rows.ROWS
+        if all(word.lower() in row.name.lower() for word in arguments.words)
+    ]
+    if not rows:
+        parser.error("no row has those words")
+    data = os.environ.get("OT_TEST_DATA")
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(arguments.programs, Path(scratch), Path(data) if data else None)
+        return 0 if print_table(rows, bench) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,2 @@
+ot_test(cli SOURCES exact_test.cpp parameters_test.cpp LIBRARIES ot_test_programs)
+add_dependencies(test-cli ot)
