@@ -14,6 +14,7 @@ set_tests_properties(example-exact PROPERTIES PASS_REGULAR_EXPRESSION "cost 1\n0
 
 if(TARGET ot)
   add_subdirectory(cli)
+  add_subdirectory(bench)
 endif()
 if(OT_BUILD_DEMOS)
   add_subdirectory(gui)

@@ -120,8 +120,11 @@ Panel::Click Panel::draw(Session& session, ImVec2 size) {
   draw_parameters(session, false);
   ImGui::Dummy({0, ui::px(4)});
   ImGui::PushStyleColor(ImGuiCol_Text, ui::colour::quiet);
-  if (ImGui::Selectable(shows_expert_ ? "Fewer options ↑" : "More options ↓"))
+  const bool has_expert =
+      std::ranges::any_of(session.command.parameters.all(), &program::Parameter::is_expert);
+  if (has_expert && ImGui::Selectable(shows_expert_ ? "Fewer options ↑" : "More options ↓")) {
     shows_expert_ = !shows_expert_;
+  }
   ImGui::PopStyleColor();
   if (shows_expert_) draw_parameters(session, true);
   ImGui::EndDisabled();

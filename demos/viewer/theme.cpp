@@ -55,15 +55,15 @@ void apply_theme(float scale, float pixel_ratio) {
   paint(colour::text, {ImGuiCol_Text});
   paint(colour::quiet, {ImGuiCol_TextDisabled});
   paint(colour::panel, {ImGuiCol_WindowBg, ImGuiCol_PopupBg});
-  paint(colour::control,
-        {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Separator, ImGuiCol_HeaderHovered});
+  paint(colour::control, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Separator});
   paint(colour::hovered, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
                           ImGuiCol_ScrollbarGrab});
   paint(colour::filled,
         {ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_TextSelectedBg});
   paint(colour::accent, {ImGuiCol_CheckMark, ImGuiCol_PlotHistogram});
+  paint(IM_COL32(104, 158, 255, 70), {ImGuiCol_HeaderHovered});
   paint(0, {ImGuiCol_ScrollbarBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
-  paint(IM_COL32(0, 0, 0, 150), {ImGuiCol_ModalWindowDimBg});
+  paint(IM_COL32(0, 0, 0, 115), {ImGuiCol_ModalWindowDimBg});
 }
 
 }  // namespace ot::viewer::ui

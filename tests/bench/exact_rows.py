@@ -70,6 +70,21 @@ def clouds(make: Maker, n: int, cost: str = "sqeuclidean") -> Callable[[Bench], 
     return measure
 
 
+def small_solves(n: int, count: int) -> Callable[[Bench], Result]:
+    """Many different problems in one process, through each library's own call."""
+
+    def measure(bench: Bench) -> Result:
+        problems = np.random.default_rng(2027).random((count, 2, n, 3))
+        ours = bench.run("bench-small-solves", bench.save("problems", problems))
+        inputs = [
+            (a[:, 2] / a[:, 2].sum(), b[:, 2] / b[:, 2].sum(), ot.dist(a[:, :2], b[:, :2]))
+            for a, b in problems
+        ]
+        return compare(ours, time_peer(lambda: sum(ot.emd2(*one) for one in inputs)))
+
+    return measure
+
+
 def photograph(bench: Bench, name: str, side: int) -> Array:
     """From OT_TEST_DATA, or else noise with a photograph's spectrum."""
     if bench.data:
@@ -102,8 +117,8 @@ def random_matrix(bench: Bench) -> Result:
 ROWS = [
     Row("Exact, 10,000 weighted 2-D points", 20, clouds(PLANE, 10_000), 200),
     Row("Exact, two 64² photographs", 20, photographs(64), 200),
-    Row("Exact, 30 points", 2, clouds(PLANE, 30)),
-    Row("Exact, 200 points", 2, clouds(PLANE, 200)),
+    Row("Exact, 5,000 solves of 30 points", 2, small_solves(30, 5000)),
+    Row("Exact, 500 solves of 200 points", 2, small_solves(200, 500)),
     Row("Exact, 1,000 points", 5, clouds(PLANE, 1000)),
     Row("Exact, 4,000 3-D points", 5, clouds(uniform(3), 4000)),
     Row("Exact, 4,000 10-D points", 2, clouds(uniform(10), 4000)),
