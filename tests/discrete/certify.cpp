@@ -9,18 +9,6 @@
 
 namespace ot::test {
 
-Matrix uniform(Random& random, Index rows, Index columns) {
-  return Matrix::NullaryExpr(rows, columns,
-                             [&] { return static_cast<double>(random() >> 11) * 0x1p-53; });
-}
-
-Matrix cost_matrix(const Cloud& source, const Cloud& target, Cost cost) {
-  const auto dimension = static_cast<std::size_t>(source.points.cols());
-  return Matrix::NullaryExpr(source.points.rows(), target.points.rows(), [&](Index i, Index j) {
-    return evaluate(cost, {&source.points(i, 0), dimension}, {&target.points(j, 0), dimension});
-  });
-}
-
 void certify(const Transport& result, const Matrix& costs, const Vector& source_masses,
              const Vector& target_masses, double scale) {
   REQUIRE(to_string(result.status) == "converged");

@@ -1,17 +1,9 @@
 #pragma once
 
-#include <random>
-
 #include "ot/discrete/exact.hpp"
+#include "support/random.hpp"
 
 namespace ot::test {
-
-using Random = std::mt19937_64;
-
-/// Entries uniform in [0, 1).
-Matrix uniform(Random& random, Index rows, Index columns);
-
-Matrix cost_matrix(const Cloud& source, const Cloud& target, Cost cost);
 
 /// Checks from first principles that `result` is optimal: its plan has the right marginals, its
 /// potentials are feasible on all pairs, and the two objectives agree to 1e-11 × `scale`, which

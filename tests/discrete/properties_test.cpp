@@ -25,10 +25,6 @@ int seeds(int usual) {
   return usual * (factor != nullptr ? std::stoi(factor) : 1);
 }
 
-int up_to(Random& random, int most) {
-  return 1 + static_cast<int>(random() % most);
-}
-
 Vector whole_masses(Random& random, Index count) {
   Vector masses = (uniform(random, count, 1) * (random() % 2 == 0 ? 0 : 4)).array().floor();
   if (masses.sum() == 0) masses.setOnes();

@@ -61,19 +61,43 @@ void check_points(const MatrixView& points, std::string_view name) {
   }
 }
 
-Vector normalized_masses(const Grid& grid, std::string_view name) {
-  const auto rank = static_cast<Index>(grid.shape.size());
-  if (rank < 1 || rank > 3) {
-    throw InputError(fmt::format("{}: a grid has 1 to 3 dimensions, not {}", name, rank));
+void check_clouds(const MatrixView& sources, const MatrixView& targets, Cost cost) {
+  const auto check = [cost](const MatrixView& points, std::string_view name) {
+    check_points(points, name);
+    for (Index i = 0; is_spherical(cost) && i < points.rows(); ++i) {
+      if (!points.row(i).isZero(0)) continue;
+      throw InputError(
+          fmt::format("{}: the point at index {} is zero, so it has no direction", name, i));
+    }
+  };
+  check(sources, "source");
+  check(targets, "target");
+  if (sources.cols() != targets.cols()) {
+    throw InputError(fmt::format("the source has {} coordinates a point and the target has {}",
+                                 sources.cols(), targets.cols()));
   }
-  if (grid.values.size() !=
-      std::accumulate(grid.shape.begin(), grid.shape.end(), std::size_t{1}, std::multiplies{})) {
+}
+
+Index checked_cells(const std::vector<std::size_t>& shape, std::string_view name) {
+  if (shape.empty() || shape.size() > 3) {
+    throw InputError(fmt::format("{}: a grid has 1 to 3 dimensions, not {}", name, shape.size()));
+  }
+  const double cells = std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies{});
+  if (cells < 1 || cells > 0x1p30) {
+    throw InputError(
+        fmt::format("{}: a grid has 1 to 2^30 cells, not {}", name, fmt::join(shape, "x")));
+  }
+  return static_cast<Index>(cells);
+}
+
+Vector normalized_masses(const Grid& grid, std::string_view name) {
+  if (std::ssize(grid.values) != checked_cells(grid.shape, name)) {
     throw InputError(fmt::format("{}: {} values do not fill a grid of {}", name, grid.values.size(),
                                  fmt::join(grid.shape, "x")));
   }
   const Eigen::Map<const Vector> values(grid.values.data(), std::ssize(grid.values));
   return scaled_to_unit_sum(values, name, [&](Index cell) {
-    std::vector<double> indices(rank);
+    std::vector<double> indices(grid.shape.size());
     locate(grid, cell, indices.data());
     return fmt::format("cell ({})", fmt::join(indices, ", "));
   });
@@ -84,6 +108,15 @@ Cloud to_cloud(const Grid& grid, std::string_view name) {
   Matrix points(masses.size(), grid.shape.size());
   for (Index cell = 0; cell < points.rows(); ++cell) locate(grid, cell, &points(cell, 0));
   return {std::move(points), std::move(masses)};
+}
+
+std::pair<Cloud, Cloud> to_clouds(const Grid& source, const Grid& target, Cost cost) {
+  if (source.shape.size() != target.shape.size()) {
+    throw InputError(fmt::format("the source grid has {} dimensions and the target grid has {}",
+                                 source.shape.size(), target.shape.size()));
+  }
+  if (is_spherical(cost)) throw InputError("a spherical cost needs directions, not grid cells");
+  return {to_cloud(source, "source"), to_cloud(target, "target")};
 }
 
 }  // namespace ot

@@ -1,11 +1,6 @@
 // Exact transport between grids.
 
-#include <fmt/format.h>
-
-#include <algorithm>
-
 #include "discrete/checks.hpp"
-#include "ot/core/error.hpp"
 #include "ot/discrete/graph.hpp"
 
 namespace ot {
@@ -33,13 +28,7 @@ std::vector<Arc> lattice(const Grid& grid) {
 Transport exact(const Grid& source, const Grid& target, Cost cost, const ExactOptions& options) {
   discrete::check_size(std::ssize(source.values), "source");
   discrete::check_size(std::ssize(target.values), "target");
-  const Cloud from = to_cloud(source, "source");
-  const Cloud to = to_cloud(target, "target");
-  if (source.shape.size() != target.shape.size()) {
-    throw InputError(fmt::format("the source grid has {} dimensions and the target grid has {}",
-                                 source.shape.size(), target.shape.size()));
-  }
-  if (is_spherical(cost)) throw InputError("a spherical cost needs directions, not grid cells");
+  const auto [from, to] = to_clouds(source, target, cost);
   // City-block distances are path lengths in the lattice, but LEMON cannot stop part of the way.
   const bool may_stop = options.progress.stop.stop_possible() ||
                         options.max_iterations != ExactOptions{}.max_iterations;

@@ -1,7 +1,5 @@
 // Exact transport with a built-in cost between points.
 
-#include <fmt/format.h>
-
 #include <optional>
 #include <utility>
 
@@ -9,7 +7,6 @@
 #include "discrete/checks.hpp"
 #include "discrete/point_tree.hpp"
 #include "discrete/problem.hpp"
-#include "ot/core/error.hpp"
 
 namespace ot {
 namespace {
@@ -62,29 +59,14 @@ class PointPricer final : public discrete::Pricer {
   std::optional<discrete::PointTree> tree_;
 };
 
-/// The points as the solver sees them.
-Matrix checked_points(const Matrix& points, Cost cost, std::string_view name) {
-  check_points(points, name);
-  if (!is_spherical(cost)) return points;
-  for (Index i = 0; i < points.rows(); ++i) {
-    if (!points.row(i).isZero(0)) continue;
-    throw InputError(
-        fmt::format("{}: the point at index {} is zero, so it has no direction", name, i));
-  }
-  return unit_rows(points);
-}
-
 }  // namespace
 
 Transport exact(const Cloud& source, const Cloud& target, Cost cost, const ExactOptions& options) {
   const Vector a = discrete::checked_masses(source.masses, source.points.rows(), "source");
   const Vector b = discrete::checked_masses(target.masses, target.points.rows(), "target");
-  const Matrix x = checked_points(source.points, cost, "source");
-  const Matrix y = checked_points(target.points, cost, "target");
-  if (x.cols() != y.cols()) {
-    throw InputError(fmt::format("the source has {} coordinates a point and the target has {}",
-                                 x.cols(), y.cols()));
-  }
+  check_clouds(source.points, target.points, cost);
+  const Matrix x = is_spherical(cost) ? unit_rows(source.points) : source.points;
+  const Matrix y = is_spherical(cost) ? unit_rows(target.points) : target.points;
 
   // Moving a cloud leaves the squared cost's plan as it is. Clouds that are farther apart than they
   // are wide are moved together, or the digits that decide the plan would be lost.

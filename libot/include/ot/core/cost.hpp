@@ -4,6 +4,9 @@
 
 namespace ot {
 
+/// A cost of at least this, infinity included, forbids its pair.
+inline constexpr double forbidden_cost = 1e30;
+
 /// The built-in costs of moving a unit of mass between two points.
 enum class Cost {
   sqeuclidean,  ///< |x − y|²

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <string_view>
+#include <utility>
 
 #include "ot/core/array.hpp"
+#include "ot/core/cost.hpp"
 #include "ot/core/matrix.hpp"
 
 namespace ot {
@@ -25,6 +27,12 @@ Vector normalized_masses(const Vector& masses, Index count, std::string_view nam
 /// finite and small enough to be squared.
 void check_points(const MatrixView& points, std::string_view name);
 
+/// `check_points` on both sides, which must also have one dimension and suit the cost.
+void check_clouds(const MatrixView& sources, const MatrixView& targets, Cost cost);
+
+/// The number of cells. Throws InputError unless there are 1 to 3 dimensions and 1 to 2³⁰ cells.
+Index checked_cells(const std::vector<std::size_t>& shape, std::string_view name);
+
 /// The grid's values scaled to sum to 1. Throws as `normalized_masses` does, naming the cell, and
 /// on a shape that is not a grid's.
 Vector normalized_masses(const Grid& grid, std::string_view name);
@@ -32,5 +40,8 @@ Vector normalized_masses(const Grid& grid, std::string_view name);
 /// One point for each cell, in the grid's order, with the cell's indices as coordinates and masses
 /// that sum to 1. Throws as `normalized_masses` does.
 Cloud to_cloud(const Grid& grid, std::string_view name = "grid");
+
+/// `to_cloud` on both sides, which must also have one rank and suit the cost.
+std::pair<Cloud, Cloud> to_clouds(const Grid& source, const Grid& target, Cost cost);
 
 }  // namespace ot

@@ -20,9 +20,6 @@
 
 namespace ot {
 
-/// A cost of at least this, infinity included, forbids its pair.
-inline constexpr double forbidden_cost = 1e30;
-
 /// The most points, cells, rows or columns on one side.
 inline constexpr Index max_exact_size = 5'000'000;
 

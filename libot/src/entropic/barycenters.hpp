@@ -1,0 +1,74 @@
+#pragma once
+
+#include "entropic/kernel.hpp"
+#include "entropic/relaxation.hpp"
+#include "ot/entropic/barycenter.hpp"
+
+namespace ot::entropic {
+
+/// Throws InputError if the support is not valid. Also returns the number of its places.
+std::pair<std::unique_ptr<Ladder>, Index> make_ladder(const Support& support);
+
+/// One histogram on one level. Its plan is diag(exp f) K diag(exp g), with the barycenter as
+/// target.
+struct Atom {
+  Field log_masses;
+  Field f;
+  Iterate g;
+  Field sums;       ///< Kᵀ applied to f.
+  Field estimate;   ///< What the level above last suggested for g.
+  Iterate adjoint;  ///< The last gradient's solution, to start the next.
+};
+
+/// The barycenter's problem on one level of a ladder.
+struct Level {
+  std::unique_ptr<Kernel> kernel;
+  Precision precision = Precision::single;
+  std::vector<Atom> atoms;
+  Field logs;      ///< Of the barycenter.
+  Iterate debias;  ///< The scaling of its plan to itself. Empty unless it is debiased.
+  Iterate debias_adjoint;
+
+  [[nodiscard]] bool debiased() const { return debias.value.size() > 0; }
+
+  /// Calls body(s) for each of `active`: side by side if one would be too small to share out.
+  template <class Body>
+  void for_atoms(const std::vector<int>& active, const Body& body) const {
+    const int count = static_cast<int>(active.size());
+    const Index cells = atoms[0].log_masses.size();
+    parallel_for(count, cells > 300 && cells < 100'000 ? 1 : count,
+                 [&](int k) { body(active[k]); });
+  }
+};
+
+/// `BarycenterSolver`, with access to the coarse levels.
+class Barycenters {
+ public:
+  Barycenters(const Support& support, const std::vector<Vector>& histograms);
+
+  /// Solves on the levels down to `last`. With `all_atoms`, those of weight 0 are solved too, as a
+  /// gradient needs.
+  Barycenter solve(const Vector& weights, const BarycenterOptions& options, int last,
+                   bool all_atoms);
+
+  /// On the level of the last solve. It stops once the gradient by the weights has settled to
+  /// `options.tolerance` of its size plus `floor`.
+  BarycenterGradient gradient(const Vector& by_masses, const BarycenterOptions& options,
+                              double floor, bool by_histograms);
+
+  [[nodiscard]] const Ladder& ladder() const { return *ladder_; }
+  [[nodiscard]] Index cells(int level) const { return levels_[level].atoms[0].log_masses.size(); }
+
+ private:
+  void start_level(int index, bool debiased);
+  Residual step(Level& level, double share);
+
+  std::unique_ptr<Ladder> ladder_;
+  std::vector<Level> levels_;
+  Vector weights_;
+  std::vector<int> active_;
+  int solved_level_ = -1;
+  std::int64_t level_iterations_ = 0;  ///< Of the last solve, on that level.
+};
+
+}  // namespace ot::entropic

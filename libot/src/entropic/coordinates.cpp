@@ -1,0 +1,152 @@
+#include "ot/entropic/coordinates.hpp"
+
+#include "entropic/barycenters.hpp"
+#include "entropic/descent.hpp"
+#include "entropic/scalings.hpp"
+#include "ot/core/error.hpp"
+
+namespace ot {
+namespace {
+
+using namespace entropic;
+
+class Search {
+ public:
+  Search(const Support& support, const std::vector<Vector>& histograms, const Vector& target,
+         const CoordinatesOptions& options)
+      : options_(options), engine_(support, histograms) {
+    if (target.size() == 0) throw InputError("the target is empty");
+    targets_.emplace_back(normalized_masses(target, engine_.cells(0), "target"));
+    for (int level = 1; level < engine_.ladder().levels(); ++level) {
+      targets_.push_back(engine_.ladder().coarsen_targets(level, targets_.back()));
+    }
+    result_.weights =
+        Vector::Constant(std::ssize(histograms), 1.0 / static_cast<double>(histograms.size()));
+  }
+
+  Coordinates run() {
+    const int top = engine_.ladder().levels() - 1;
+    int last = 0;
+    while (last < top && engine_.cells(last) > options_.max_search_cells) ++last;
+    // Grids of a few cells a side see too little of the shapes to be worth a search.
+    const int first = std::max(last, top - 1);
+    SimplexDescent descent;
+    for (int level = first; level >= last && result_.weights.size() > 1; --level) {
+      const Progress progress =
+          level_progress(options_.progress.part(0, last > 0 ? 0.6 : 1), level - last);
+      const double tolerance = options_.tolerance * (level == last ? 1 : 10);
+      int count = 0;
+      const auto objective = [&](const Vector& weights) {
+        progress.report(1 - std::pow(0.85, count++), "Finding the weights");
+        return evaluate(weights, level);
+      };
+      if (!descent.minimize(objective, result_.weights, tolerance)) return failure();
+    }
+    Barycenter final = engine_.solve(
+        result_.weights, solve_options(options_.progress.part(last > 0 ? 0.6 : 1, 1)), 0, false);
+    const std::optional<Evaluation> closeness =
+        check(final.status) ? loss(final.masses, 0) : std::nullopt;
+    if (!closeness) return failure();
+    result_.loss = closeness->value;
+    result_.barycenter = std::move(final.masses);
+    return std::move(result_);
+  }
+
+ private:
+  [[nodiscard]] Coordinates failure() const {
+    return {.status = result_.status, .evaluations = result_.evaluations};
+  }
+
+  bool check(Status status) {
+    result_.status = status;
+    return status == Status::converged;
+  }
+
+  [[nodiscard]] BarycenterOptions solve_options(const Progress& progress) const {
+    return {.debiased = options_.debiased,
+            .tolerance = std::min(options_.tolerance * (options_.debiased ? 2.5 : 0.5), 1e-3),
+            .progress = progress};
+  }
+
+  /// With its gradient by the masses. On every level it estimates the loss on the finest.
+  std::optional<Evaluation> loss(const Vector& masses, int level) {
+    if (options_.loss == Loss::wasserstein) return divergence(masses, targets_[level], level);
+    if (!options_.debiased) return pointwise(masses, targets_[level], level);
+    const std::unique_ptr<Kernel> kernel = engine_.ladder().kernel(level, Precision::full);
+    const auto apply = [&](const Field& in, Field& out) { kernel->to_targets(in, out); };
+    const Field flat = Field::Zero(masses.size());
+    Field totals;
+    Field scratch;
+    apply(flat, totals);
+    const auto blurred = [&](const Field& sharp) {
+      apply(log_of(sharp) - totals, scratch);
+      return exp_of(scratch);
+    };
+    const Evaluation soft = pointwise(blurred(masses), blurred(targets_[level]), level);
+    Field gradient;
+    average(apply, flat, totals, soft.gradient, scratch, gradient);
+    return Evaluation{soft.value, gradient};
+  }
+
+  [[nodiscard]] Evaluation pointwise(const Field& p, const Field& q, int level) const {
+    if (options_.loss == Loss::l2) {
+      const double scale =
+          static_cast<double>(engine_.cells(level)) / static_cast<double>(engine_.cells(0));
+      return Evaluation{scale * (p - q).square().sum() / 2, scale * (p - q)};
+    }
+    if (options_.loss == Loss::l1) return Evaluation{(p - q).abs().sum(), (p - q).sign()};
+    const double floor = 1e-6 / static_cast<double>(q.size());
+    const Field log_ratio = log_of((p + floor) / (q + floor));
+    return Evaluation{((p + floor) * log_ratio).sum(), log_ratio};
+  }
+
+  std::optional<Evaluation> divergence(const Field& p, const Field& q, int level) {
+    const Ladder& ladder = engine_.ladder();
+    const PairGoal goal{solve_options({}).tolerance, BarycenterOptions{}.max_iterations};
+    const Progress silent{options_.progress.stop};
+    const Scalings between = solve_pair(ladder, level, p, q, goal, silent);
+    const Scalings own = solve_self(ladder, level, p, goal, silent);
+    const Scalings other = solve_self(ladder, level, q, goal, silent);
+    if (!check(between.tally.status) || !check(own.tally.status) || !check(other.tally.status))
+      return {};
+    // Far from the mass the potentials grow without bound, but weigh nothing.
+    Field gradient = ladder.epsilon(level) * (between.source - own.target);
+    const double mean = (gradient * p).sum();
+    return Evaluation{between.objective - (own.objective + other.objective) / 2,
+                      (p > 1e-30).select(gradient, mean)};
+  }
+
+  std::optional<Evaluation> evaluate(const Vector& weights, int level) {
+    if (!check(result_.evaluations < options_.max_evaluations ? Status::converged
+                                                              : Status::iteration_limit))
+      return {};
+    ++result_.evaluations;
+    BarycenterOptions options = solve_options({options_.progress.stop});
+    const Barycenter barycenter = engine_.solve(weights, options, level, true);
+    std::optional<Evaluation> evaluation =
+        check(barycenter.status) ? loss(barycenter.masses, level) : std::nullopt;
+    if (!evaluation) return {};
+    options.tolerance = 0.02;
+    BarycenterGradient gradient =
+        engine_.gradient(evaluation->gradient, options, options_.tolerance * steepest_, false);
+    if (!check(gradient.status)) return {};
+    steepest_ = std::max(steepest_, gradient.weights.norm());
+    return Evaluation{evaluation->value, std::move(gradient.weights)};
+  }
+
+  const CoordinatesOptions& options_;
+  Barycenters engine_;
+  std::vector<Field> targets_;  ///< By level.
+  double steepest_ = 0;         ///< The largest gradient so far, which sets the scale of errors.
+  Coordinates result_;
+};
+
+}  // namespace
+
+Coordinates coordinates(const Support& support, const std::vector<Vector>& histograms,
+                        const Vector& target, const CoordinatesOptions& options) {
+  check_goal(options.tolerance, options.max_evaluations);
+  return Search(support, histograms, target, options).run();
+}
+
+}  // namespace ot

@@ -1,0 +1,119 @@
+#include "entropic/dense_ladder.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <limits>
+
+#include "ot/core/error.hpp"
+
+namespace ot::entropic {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr double level_ratio = 4;
+
+using Fill = std::function<void(Index, Field&)>;
+
+Fill rows_of(Matrix costs) {
+  costs = (costs.array() < forbidden_cost).select(costs, infinity);
+  return [kept = std::make_shared<const Matrix>(std::move(costs))](Index i, Field& out) {
+    out = kept->row(i);
+  };
+}
+
+Fill costs_from(const Matrix& queries, const Matrix& others, Cost cost) {
+  if (is_spherical(cost)) {
+    return [queries, others, cost](Index i, Field& out) {
+      const auto size = static_cast<std::size_t>(queries.cols());
+      for (Index j = 0; j < others.rows(); ++j)
+        out[j] = evaluate(cost, {&queries(i, 0), size}, {&others(j, 0), size});
+    };
+  }
+  return [queries, axes = Eigen::ArrayXXd(others), cost](Index i, Field& out) {
+    out.setZero();
+    for (Index k = 0; k < axes.cols(); ++k) {
+      if (cost == Cost::cityblock) {
+        out += (axes.col(k) - queries(i, k)).abs();
+      } else {
+        out += (axes.col(k) - queries(i, k)).square();
+      }
+    }
+    if (cost == Cost::euclidean) out = out.sqrt();
+  };
+}
+
+class DenseKernel final : public Kernel {
+ public:
+  DenseKernel(const DenseCosts& costs, double epsilon, Precision precision)
+      : costs_(costs), scale_(1 / epsilon), precision_(precision) {}
+
+  void to_sources(const Field& on_targets, Field& out) const override {
+    run(costs_.row, costs_.sources, on_targets, out);
+  }
+  void to_targets(const Field& on_sources, Field& out) const override {
+    run(costs_.column, costs_.targets, on_sources, out);
+  }
+
+ private:
+  void run(const Fill& fill, Index count, const Field& in, Field& out) const {
+    out.resize(count);
+    for_rows(count, in.size(), [&](Index i, Field& terms) {
+      fill(i, terms);
+      terms = in - terms * scale_;
+      // A point that reaches nothing gets a sum that is nil, yet cannot cancel an empty mass.
+      const double sum = log_sum_exp(terms.data(), terms.size(), precision_);
+      out[i] = is_log_zero(sum) ? -1e100 : sum;
+    });
+  }
+
+  const DenseCosts& costs_;
+  double scale_;
+  Precision precision_;
+};
+
+}  // namespace
+
+double DenseCosts::spread() const {
+  double low = infinity;
+  double high = -infinity;
+  Field costs(targets);
+  for (Index i = 0; i < sources; i += 1 + sources / 64) {
+    row(i, costs);
+    low = std::min(low, costs.minCoeff());
+    high = std::max(high, (costs < infinity).select(costs, -infinity).maxCoeff());
+  }
+  return high > low ? high - low : 0;
+}
+
+DenseCosts matrix_costs(const MatrixView& costs) {
+  return {costs.rows(), costs.cols(), rows_of(costs), rows_of(costs.transpose())};
+}
+
+DenseCosts point_costs(const Matrix& sources, const Matrix& targets, Cost cost) {
+  return {sources.rows(), targets.rows(), costs_from(sources, targets, cost),
+          costs_from(targets, sources, cost)};
+}
+
+void check_epsilon(double epsilon) {
+  if (epsilon >= 1e-100 && epsilon <= 1e100) return;
+  throw InputError(fmt::format("epsilon must be from 1e-100 to 1e100, not {}", epsilon));
+}
+
+DenseLadder::DenseLadder(DenseCosts costs, double epsilon)
+    : costs_(std::move(costs)), epsilon_(epsilon) {
+  // Past 4^20, the digits of a level's potentials would mean nothing on the last.
+  for (const double top = costs_.spread() / 200;
+       levels_ <= 20 && epsilon * std::pow(level_ratio, levels_ - 1) < top;)
+    ++levels_;
+}
+
+double DenseLadder::epsilon(int level) const {
+  return epsilon_ * std::pow(level_ratio, level);
+}
+
+std::unique_ptr<Kernel> DenseLadder::kernel(int level, Precision precision) const {
+  return std::make_unique<DenseKernel>(costs_, epsilon(level), precision);
+}
+
+}  // namespace ot::entropic

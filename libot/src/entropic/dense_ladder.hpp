@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+
+#include "entropic/kernel.hpp"
+#include "ot/core/cost.hpp"
+
+namespace ot::entropic {
+
+/// Costs that come a row or a column at a time.
+struct DenseCosts {
+  Index sources = 0;
+  Index targets = 0;
+  /// Each fills in all the costs of one source, or of one target. Forbidden pairs are infinite.
+  std::function<void(Index source, Field& costs)> row;
+  std::function<void(Index target, Field& costs)> column;
+
+  /// From the least to the greatest allowed cost, in a sample of the rows.
+  [[nodiscard]] double spread() const;
+};
+
+DenseCosts matrix_costs(const MatrixView& costs);
+/// Points for a spherical cost must not be zero.
+DenseCosts point_costs(const Matrix& sources, const Matrix& targets, Cost cost);
+
+/// Throws InputError unless ε is positive and finite.
+void check_epsilon(double epsilon);
+
+/// Visits every pair in each product. Levels up have a larger ε, until it is a good part of the
+/// costs.
+class DenseLadder final : public Ladder {
+ public:
+  DenseLadder(DenseCosts costs, double epsilon);
+
+  [[nodiscard]] int levels() const override { return levels_; }
+  [[nodiscard]] double epsilon(int level) const override;
+  [[nodiscard]] std::unique_ptr<Kernel> kernel(int level, Precision precision) const override;
+
+ private:
+  DenseCosts costs_;
+  double epsilon_;
+  int levels_ = 1;
+};
+
+/// Calls body(index, buffer) for each of `count` rows of `length`, with a buffer for each thread.
+template <class Body>
+void for_rows(Index count, Index length, const Body& body) {
+  const Index batch = 1 + 32768 / length;
+  parallel_for(static_cast<int>((count + batch - 1) / batch), 1, [&](int k) {
+    Field buffer(length);
+    for (Index i = k * batch; i < std::min(count, (k + 1) * batch); ++i) body(i, buffer);
+  });
+}
+
+}  // namespace ot::entropic

@@ -1,0 +1,172 @@
+#include "entropic/grid_ladder.hpp"
+
+#include <oneapi/tbb/concurrent_queue.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <array>
+#include <cmath>
+#include <numbers>
+
+namespace ot::entropic {
+namespace {
+
+using Axes = std::vector<Axis>;
+
+constexpr int coarsest_side = 10;
+
+Index cells(const Axes& axes) {
+  Index count = 1;
+  for (const Axis& axis : axes) count *= axis.size;
+  return count;
+}
+
+std::vector<AxisPass> plan_passes(const Axes& from, const Axes& to, double variance,
+                                  Precision precision) {
+  Axes midway;
+  std::vector<double> weights;
+  for (std::size_t k = 0; k < from.size(); ++k) {
+    const double end = std::max(from[k].at(from[k].size - 1), to[k].at(to[k].size - 1));
+    const auto [places, weight] = midway_places(0, end, variance, precision);
+    midway.push_back(places);
+    weights.push_back(weight);
+  }
+  const double shrinkage =
+      static_cast<double>(cells(midway)) / static_cast<double>(std::max(cells(from), cells(to)));
+  const bool wide = shrinkage < std::pow(0.56, from.size());
+  std::vector<AxisPass> passes;
+  for (std::size_t k = 0; k < from.size(); ++k) {
+    if (wide) {
+      passes.emplace_back(from[k], midway[k], variance / 2, precision, weights[k]);
+    } else {
+      passes.emplace_back(from[k], to[k], variance, precision);
+    }
+  }
+  for (std::size_t k = 0; wide && k < from.size(); ++k) {
+    passes.emplace_back(midway[k], to[k], variance / 2, precision);
+  }
+  return passes;
+}
+
+class GridKernel final : public Kernel {
+ public:
+  GridKernel(const Axes& sources, const Axes& targets, double variance, Precision precision)
+      : to_sources_(plan_passes(targets, sources, variance, precision)),
+        to_targets_(plan_passes(sources, targets, variance, precision)) {}
+
+  void to_sources(const Field& on_targets, Field& out) const override {
+    run(to_sources_, on_targets, out);
+  }
+  void to_targets(const Field& on_sources, Field& out) const override {
+    run(to_targets_, on_sources, out);
+  }
+
+ private:
+  void run(const std::vector<AxisPass>& passes, const Field& in, Field& out) const {
+    std::array<Field, 2> scratch;
+    spare_.try_pop(scratch);
+    const double* current = in.data();
+    Index size = in.size();
+    // A thread that waited here must not start another product, which would need more scratch.
+    tbb::this_task_arena::isolate([&] {
+      for (std::size_t k = 0; k < passes.size(); ++k) {
+        const Index lines = size / passes[k].from.size;
+        size = lines * passes[k].to.size;
+        const bool last = k + 1 == passes.size();
+        Field& next = last ? out : scratch[k % 2];
+        if (last || next.size() < size) next.resize(size);
+        passes[k].apply(current, next.data(), lines);
+        current = next.data();
+      }
+    });
+    spare_.push(std::move(scratch));
+  }
+
+  std::vector<AxisPass> to_sources_;
+  std::vector<AxisPass> to_targets_;
+  mutable tbb::concurrent_queue<std::array<Field, 2>> spare_;
+};
+
+Axes halved(Axes axes) {
+  for (Axis& axis : axes) axis = {axis.size / 2 + 1, 0, 2 * axis.step};
+  return axes;
+}
+
+/// Cells between two coarse ones give half to each, which keeps the centre of mass where it is.
+Field coarsen(Field masses, const Axes& fine, const Axes& coarse) {
+  Index before = 1;
+  Index after = masses.size();
+  for (std::size_t k = 0; k < fine.size() && fine[k].step != coarse[k].step; ++k) {
+    const int size = fine[k].size;
+    after /= size;
+    Field next = Field::Zero(before * coarse[k].size * after);
+    for (Index outer = 0; outer < before; ++outer) {
+      for (int j = 0; j < size; ++j) {
+        const double* from = &masses[(outer * size + j) * after];
+        double* low = &next[(outer * coarse[k].size + j / 2) * after];
+        double* high = low + j % 2 * after;
+        for (Index i = 0; i < after; ++i) {
+          low[i] += from[i] / 2;
+          high[i] += from[i] / 2;
+        }
+      }
+    }
+    masses = std::move(next);
+    before *= coarse[k].size;
+  }
+  return masses;
+}
+
+}  // namespace
+
+std::pair<Axis, double> midway_places(double low, double high, double variance,
+                                      Precision precision) {
+  // The summand is a Gaussian of half the blur. Sampling it and cutting it off each err by
+  // e^−digits.
+  const double digits = precision == Precision::single ? 16 : 32;
+  const double spread = std::sqrt(variance) / 2;
+  const double step = std::numbers::pi * spread * std::sqrt(2 / digits);
+  const double margin = spread * std::sqrt(2 * digits);
+  const double count = std::min(std::ceil((high - low + 2 * margin) / step), 1e6);
+  return {{static_cast<int>(count), (low + high - (count - 1) * step) / 2, step},
+          std::log(step / spread / std::sqrt(2 * std::numbers::pi))};
+}
+
+GridLadder::GridLadder(const Shape& sources, const Shape& targets, double epsilon) {
+  Rung rung{{}, {}, epsilon / 2};
+  std::size_t side = 0;
+  for (std::size_t k = 0; k < sources.size(); ++k) {
+    rung.sources.push_back({static_cast<int>(sources[k])});
+    rung.targets.push_back({static_cast<int>(targets[k])});
+    side = std::max({side, sources[k], targets[k]});
+  }
+  rungs_.push_back(rung);
+  while (rung.variance < 0.6) {
+    rung.variance = std::min(4 * rung.variance, 1.0);
+    rungs_.push_back(rung);
+  }
+  for (; side > coarsest_side; side = side / 2 + 1) {
+    const double step = 2 * rung.sources[0].step;
+    rung = {halved(rung.sources), halved(rung.targets), std::max(rung.variance, step * step)};
+    rungs_.push_back(rung);
+  }
+}
+
+std::unique_ptr<Kernel> GridLadder::kernel(int level, Precision precision) const {
+  const Rung& rung = rungs_[level];
+  return std::make_unique<GridKernel>(rung.sources, rung.targets, rung.variance, precision);
+}
+
+std::unique_ptr<Kernel> GridLadder::bridge(int level) const {
+  return std::make_unique<GridKernel>(rungs_[level].sources, rungs_[level - 1].targets,
+                                      rungs_[level].variance, Precision::single);
+}
+
+Field GridLadder::coarsen_sources(int level, const Field& masses) const {
+  return coarsen(masses, rungs_[level - 1].sources, rungs_[level].sources);
+}
+
+Field GridLadder::coarsen_targets(int level, const Field& masses) const {
+  return coarsen(masses, rungs_[level - 1].targets, rungs_[level].targets);
+}
+
+}  // namespace ot::entropic

@@ -1,0 +1,119 @@
+#pragma once
+
+// What all the entropic iterations share: the over-relaxed step, and the loop around it.
+//
+// A plain iteration takes a scaling from x to y. The over-relaxed one goes on past y, by a share of
+// the way from the last y: Nesterov's momentum. Errors that plain steps remove at once still go at
+// once, and smooth ones go in about the square root of the iterations. Two things keep it safe: the
+// overshoot is less than 1 in the logarithm, and the momentum starts again when it points uphill.
+
+#include <cmath>
+#include <functional>
+
+#include "entropic/field.hpp"
+#include "ot/core/progress.hpp"
+#include "ot/core/status.hpp"
+
+namespace ot::entropic {
+
+/// What a step found, summed over the cells and weighted by their mass.
+struct Residual {
+  double error = 0;
+  double alignment = 0;  ///< Of the plain step with the momentum.
+
+  Residual operator+(const Residual& other) const {
+    return {error + other.error, alignment + other.alignment};
+  }
+};
+
+class Momentum {
+ public:
+  [[nodiscard]] double share() const { return age_ / (age_ + 3); }
+  void record(const Residual& residual) { age_ = residual.alignment < 0 ? 0 : age_ + 1; }
+
+ private:
+  double age_ = 0;
+};
+
+/// A field that iterates. Its last plain value is `value` − `overshoot`.
+struct Iterate {
+  Field value;
+  Field overshoot;
+
+  void rest() { overshoot.setZero(value.size()); }
+};
+
+/// One chunk of a step of several iterates that must keep a linear relation, and so share a factor.
+class ChunkStep {
+ public:
+  ChunkStep(Index start, Index count)
+      : start_(start),
+        count_(count),
+        error_(Chunk::Zero(count)),
+        alignment_(error_),
+        largest_(error_) {}
+
+  /// Takes a plain step. `weight` is the iterate's part in the residual.
+  void move(Iterate& iterate, const Chunk& step, double weight) {
+    auto way = iterate.overshoot.segment(start_, count_);
+    iterate.value.segment(start_, count_) += step;
+    way += step;
+    error_ += weight * step.abs();
+    alignment_ += weight * step * way;
+    largest_ = largest_.max(way.abs());
+  }
+
+  /// After all the moves: the factor for `overshoot`. Only a linear iteration needs no `bound`.
+  [[nodiscard]] Chunk factor(double share, bool bound) const {
+    return bound ? Chunk(share / largest_.max(1)) : Chunk::Constant(count_, share);
+  }
+
+  void overshoot(Iterate& iterate, const Chunk& factor) const {
+    iterate.value.segment(start_, count_) += iterate.overshoot.segment(start_, count_) *= factor;
+  }
+
+  template <class Masses>
+  [[nodiscard]] Residual residual(const Masses& masses) const {
+    return {(masses * error_).sum(), (masses * alignment_).sum()};
+  }
+
+ private:
+  Index start_;
+  Index count_;
+  Chunk error_;
+  Chunk alignment_;
+  Chunk largest_;
+};
+
+/// out = a − scale × b, on all threads.
+void subtract(const Field& a, double scale, const Field& b, Field& out);
+
+/// How a solve stands, over all of its levels.
+struct Tally {
+  Status status = Status::converged;
+  double error = 0;
+  std::int64_t iterations = 0;
+};
+
+struct Goal {
+  double tolerance;
+  std::int64_t max_iterations;  ///< On the tally.
+  int patience = 0;  ///< If positive, this many iterations are enough, as for a coarse level.
+};
+
+/// The goal of a level that only starts the next one. It is stricter, since the smooth errors that
+/// it leaves are the dearest to remove below.
+Goal coarse_goal(double tolerance, std::int64_t max_iterations, int levels_up);
+
+/// The share of the progress that a level takes, of those from `last` up.
+Progress level_progress(const Progress& whole, int levels_up);
+
+/// Repeats `step(share of momentum)` until the goal is met or cannot be.
+/// True unless the tally's status has changed.
+bool iterate(const std::function<Residual(double share)>& step, const Goal& goal,
+             const Progress& progress, Tally& tally);
+
+/// Throws InputError unless the tolerance is positive and the limit is not negative.
+void check_goal(double tolerance, int max_iterations);
+
+}  // namespace ot::entropic
