@@ -3,9 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/outputs.hpp"
 #include "cli/pair_inputs.hpp"
-#include "ot/io/array.hpp"
-#include "ot/io/output.hpp"
 
 namespace ot::cli {
 
@@ -16,8 +15,7 @@ int exact_command(std::span<const std::string> arguments) {
       .inputs = "A B",
       .inputs_help = "Point clouds, one point a row, as .npy or delimited text. Masses are scaled "
                      "to sum to 1.",
-      .output_help =
-          "Write the plan as rows of i, j, mass, counting from 0: .npy, .csv, .tsv or .txt.",
+      .output_help = plan_help,
       .example = "ot exact a.csv b.csv --cost euclidean -o plan.csv --json",
   });
   const PairInputs inputs(command);
@@ -26,33 +24,25 @@ int exact_command(std::span<const std::string> arguments) {
   command.parameters.number("--max-iterations", "", max_iterations, 0, 1e15,
                             "Give up after this many simplex pivots; 0 sets no limit.");
   if (!command.parse(arguments)) return 0;
-  if (!command.output.empty()) {
-    io::check_extension(command.output, std::vector<std::string>{".npy", ".csv", ".tsv", ".txt"});
-  }
-  const auto problem = inputs.read();
+  check_array_output(command.output, inputs.files());
+  const PairInputs::Problem problem = inputs.read();
+  ExactOptions options;
+  if (max_iterations > 0) options.max_iterations = max_iterations;
 
   const program::Stopwatch clock;
-  const Transport result = program::about_file(inputs.names(), [&] {
-    ExactOptions options{.progress = command.progress()};
-    if (max_iterations > 0) options.max_iterations = max_iterations;
-    if (const auto* clouds = std::get_if<Pair<Cloud>>(&problem)) {
-      return exact(clouds->source, clouds->target, inputs.cost, options);
-    }
-    if (const auto* grids = std::get_if<Pair<Grid>>(&problem)) {
-      return exact(grids->source, grids->target, inputs.cost, options);
-    }
-    const auto& matrix = std::get<CostMatrix>(problem);
-    return exact_matrix(matrix.view(), matrix.source_masses, matrix.target_masses, options);
-  });
+  const Transport result = inputs.solve(
+      problem,
+      [&](const auto& source, const auto& target) {
+        return exact(source, target, inputs.cost, with_progress(options, command));
+      },
+      [&](const CostMatrix& matrix) {
+        return exact_matrix(matrix.view(), matrix.source_masses, matrix.target_masses,
+                            with_progress(options, command));
+      });
   const double seconds = clock.seconds();
 
-  if (result.status == Status::converged && !command.output.empty()) {
-    Array rows{{result.plan.size(), 3}};
-    for (const auto [i, j, mass] : result.plan) {
-      rows.values.insert(rows.values.end(), {static_cast<double>(i), static_cast<double>(j), mass});
-    }
-    io::write_array(command.output, rows);
-  }
+  if (result.status == Status::converged && !command.output.empty())
+    write_plan(command.output, result.plan);
   return command.finish(result.status, seconds,
                         {{"cost", result.cost},
                          {"duality_gap", result.duality_gap},

@@ -16,6 +16,11 @@ struct Subcommand {
 constexpr std::array subcommands{
     Subcommand{"exact", "The optimal plan between point clouds or grids, or for a cost matrix",
                ot::cli::exact_command},
+    Subcommand{"sinkhorn", "The entropic plan between the same, balanced or not",
+               ot::cli::sinkhorn_command},
+    Subcommand{"barycenter", "The weighted mean of grids", ot::cli::barycenter_command},
+    Subcommand{"coordinates", "The weights whose barycenter is closest to a grid",
+               ot::cli::coordinates_command},
 };
 
 int dispatch(std::span<const std::string> arguments) {

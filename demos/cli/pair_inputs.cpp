@@ -5,7 +5,6 @@
 
 #include "ot/io/array.hpp"
 #include "ot/io/grid.hpp"
-#include "ot/io/output.hpp"
 
 namespace ot::cli {
 namespace {
@@ -34,7 +33,8 @@ Vector read_masses(const path& file, Index count) {
     throw InputError(fmt::format("{}: expected a row or column of masses, not a table of {}x{}",
                                  file.string(), masses.rows(), masses.cols()));
   }
-  return normalized_masses(masses.reshaped(), count, file.string());
+  normalized_masses(masses.reshaped(), count, file.string());
+  return masses.reshaped();
 }
 
 Cloud read_cloud(const path& file, const path& masses) {
@@ -85,10 +85,12 @@ void PairInputs::check_flags() const {
   if (grid_ && !(source_masses_.empty() && target_masses_.empty())) {
     throw InputError("a grid holds its own masses: drop --mass-a and --mass-b");
   }
-  if (command_.output.empty()) return;
+}
+
+program::Paths PairInputs::files() const {
   program::Paths files = command_.inputs;
   files.insert(files.end(), {matrix_, source_masses_, target_masses_});
-  io::check_output(command_.output, files);
+  return files;
 }
 
 std::string PairInputs::names() const {
@@ -96,7 +98,7 @@ std::string PairInputs::names() const {
   return fmt::format("{} and {}", command_.inputs[0].string(), command_.inputs[1].string());
 }
 
-std::variant<Pair<Cloud>, Pair<Grid>, CostMatrix> PairInputs::read() const {
+PairInputs::Problem PairInputs::read() const {
   check_flags();
   if (!matrix_.empty()) {
     CostMatrix matrix{read_table(matrix_, "a matrix of costs")};

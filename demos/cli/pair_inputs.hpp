@@ -27,17 +27,30 @@ class PairInputs {
  public:
   explicit PairInputs(program::Command& command);
 
-  /// Checks that the flags agree and that the output replaces none of the files, and reads them.
-  /// Every error names its file.
-  [[nodiscard]] std::variant<Pair<Cloud>, Pair<Grid>, CostMatrix> read() const;
+  using Problem = std::variant<Pair<Cloud>, Pair<Grid>, CostMatrix>;
 
-  /// The files that an error in the problem as a whole is about.
-  [[nodiscard]] std::string names() const;
+  [[nodiscard]] program::Paths files() const;
+  /// Checks that the flags agree, and reads the files. Every error names its file.
+  [[nodiscard]] Problem read() const;
+
+  /// Calls on_pair(source, target) or on_matrix(matrix), and adds the files' names to an error.
+  template <class OnPair, class OnMatrix>
+  [[nodiscard]] auto solve(const Problem& problem, const OnPair& on_pair,
+                           const OnMatrix& on_matrix) const {
+    return program::about_file(names(), [&] {
+      if (const auto* clouds = std::get_if<Pair<Cloud>>(&problem))
+        return on_pair(clouds->source, clouds->target);
+      if (const auto* grids = std::get_if<Pair<Grid>>(&problem))
+        return on_pair(grids->source, grids->target);
+      return on_matrix(std::get<CostMatrix>(problem));
+    });
+  }
 
   Cost cost = Cost::sqeuclidean;
 
  private:
   void check_flags() const;
+  [[nodiscard]] std::string names() const;
 
   const program::Command& command_;
   bool grid_ = false;

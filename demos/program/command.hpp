@@ -59,6 +59,13 @@ class Command {
   std::unique_ptr<ThreadLimit> thread_limit_;
 };
 
+/// A solver's options, set to print the command's progress for as long as they live.
+template <class Options>
+Options with_progress(Options options, const Command& command) {
+  options.progress = command.progress();
+  return options;
+}
+
 /// The whole of a `main`. An exception becomes one line on standard error and an exit code, and an
 /// interrupt leaves no partial output.
 int guarded_main(std::string_view name, int argc, char** argv,

@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cmath>
 #include <optional>
+#include <sstream>
 #include <utility>
 
 #include "ot/core/error.hpp"
@@ -108,6 +109,21 @@ Parameter& Parameters::file(std::string flag, std::filesystem::path& value, std:
   };
   return add(std::move(flag), "", std::move(help),
              Parameter::Text{[&value] { return value.string(); }, set, "FILE"});
+}
+
+Parameter& Parameters::weights(std::string flag, std::vector<double>& values, std::string help) {
+  const auto set = [&values](const std::string& text) {
+    values.clear();
+    std::istringstream fields(text);
+    for (std::string field; std::getline(fields >> std::ws, field, ',');) {
+      values.push_back(to_number(field, 0, 1e300, false).value_or(-1));
+    }
+    if (values.empty() || std::ranges::min(values) < 0 || std::ranges::max(values) == 0) {
+      throw InputError("numbers between commas, none negative and not all zero");
+    }
+  };
+  const auto get = [&values] { return fmt::format("{}", fmt::join(values, ",")); };
+  return add(std::move(flag), "", std::move(help), Parameter::Text{get, set, "A,B,..."});
 }
 
 Parameter& Parameters::size(std::string flag, Size& value, int min, int max, std::string help) {

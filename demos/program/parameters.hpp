@@ -112,6 +112,8 @@ class Parameters {
   /// A toggle that starts on is turned off by "--no-" and its name.
   Parameter& toggle(std::string flag, std::string label, bool& value, std::string help);
   Parameter& file(std::string flag, std::filesystem::path& value, std::string help);
+  /// Written a,b,c. None is negative, and not all are zero.
+  Parameter& weights(std::string flag, std::vector<double>& values, std::string help);
   /// Written WxH, each from `min` to `max`.
   Parameter& size(std::string flag, Size& value, int min, int max, std::string help);
 
