@@ -112,8 +112,10 @@ Plan expand(std::span<const Shipment> shipments, const Reduced& from, const Redu
             {from.members.ids[i], to.members.ids[j], static_cast<double>(flow) * unit_mass});
       }
       left -= flow;
-      if ((supply[i] -= flow) == 0) ++i;
-      if ((demand[j] -= flow) == 0) ++j;
+      supply[i] -= flow;
+      demand[j] -= flow;
+      if (supply[i] == 0) ++i;
+      if (demand[j] == 0) ++j;
     }
   }
   return plan;

@@ -78,27 +78,27 @@ void SimplexDescent::remember(const Vector& step, Vector change, const Matrix& m
 
 bool SimplexDescent::minimize(const Objective& objective, Vector& weights, double tolerance) {
   std::optional<Evaluation> here = objective(weights);
-  while (here) {
+  if (!here) return false;
+  for (double reach = longest_step;;) {
     const Matrix model = hessian(here->gradient);
     Vector step = model_step(weights, here->gradient, model);
-    step *= std::min(1.0, longest_step / step.lpNorm<Eigen::Infinity>());
-    while (true) {
-      if (!(step.lpNorm<Eigen::Infinity>() > tolerance)) return true;
-      const Vector trial = (weights + step).cwiseMax(0);
-      std::optional<Evaluation> there = objective(trial);
-      if (!there) return false;
-      const double before = here->gradient.dot(step);
-      const double after = there->gradient.dot(step);
-      if (there->value < here->value) {
-        remember(step, there->gradient - here->gradient, model);
-        weights = trial;
-        here = std::move(there);
-        break;
-      }
-      step *= after > 0 ? std::clamp(before / (before - after), 0.1, 0.5) : 0.3;
+    step *= std::min(1.0, reach / step.lpNorm<Eigen::Infinity>());
+    const double length = step.lpNorm<Eigen::Infinity>();
+    const double gain = -here->gradient.dot(step) / 2;
+    if (!(length > tolerance && gain > 0.01 * tolerance * here->value)) return true;
+    const Vector trial = (weights + step).cwiseMax(0);
+    std::optional<Evaluation> there = objective(trial);
+    if (!there) return false;
+    // A step that fails still shows the curvature, and the next is shorter.
+    remember(step, there->gradient - here->gradient, model);
+    if (there->value < here->value) {
+      weights = trial;
+      here = std::move(there);
+      reach = std::min(2 * reach, longest_step);
+    } else {
+      reach = length / 3;
     }
   }
-  return false;
 }
 
 }  // namespace ot::entropic

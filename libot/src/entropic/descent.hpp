@@ -20,8 +20,8 @@ class SimplexDescent {
   /// Nothing, to abandon the search.
   using Objective = std::function<std::optional<Evaluation>(const Vector& weights)>;
 
-  /// Improves `weights` until a step would change none by more than `tolerance`. False if
-  /// abandoned.
+  /// Improves `weights` until a step would change none by more than `tolerance`, or lower the value
+  /// by less than a hundredth of that share. False if abandoned.
   bool minimize(const Objective& objective, Vector& weights, double tolerance);
 
  private:

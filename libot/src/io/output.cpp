@@ -126,6 +126,21 @@ std::string extension(const fs::path& path) {
   return text;
 }
 
+NewFolders::~NewFolders() {
+  std::error_code not_empty;
+  for (const fs::path& folder : created_) fs::remove(folder, not_empty);
+}
+
+void NewFolders::create(const fs::path& path) {
+  fs::path folder;
+  for (const fs::path& part : path) {
+    std::error_code error;
+    folder /= part;
+    if (fs::create_directory(folder, error)) created_.push_front(folder);
+    if (error) fail("cannot create the folder {}: {}", folder.string(), error.message());
+  }
+}
+
 void check_extension(const fs::path& path, std::span<const std::string> allowed) {
   if (std::ranges::count(allowed, extension(path)) > 0) return;
   fail("{}: the name must end in one of {}", path.string(), fmt::join(allowed, ", "));

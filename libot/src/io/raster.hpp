@@ -82,7 +82,4 @@ std::string encode_png(const Raster& raster);
 std::string encode_jpeg(const Raster& raster);
 std::string encode_radiance(const Image& image);
 
-/// The file that `write_image` writes for a lower-case extension.
-std::string encode_image(const Image& image, std::string_view type);
-
 }  // namespace ot::io

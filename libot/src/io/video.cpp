@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "io/raster.hpp"
+#include "ot/io/image.hpp"
 #include "ot/io/output.hpp"
 #include "ot/io/process.hpp"
 
@@ -86,31 +87,6 @@ void gif_second_pass(const OutputFile& frames, const std::string& palette, doubl
   ffmpeg.write(palette);
   finish_ffmpeg(ffmpeg);
 }
-
-// Creates a folder and its parents, and on destruction removes those that stayed empty.
-class NewFolders {
- public:
-  NewFolders() = default;
-  NewFolders(const NewFolders&) = delete;
-  NewFolders& operator=(const NewFolders&) = delete;
-  ~NewFolders() {
-    std::error_code not_empty;
-    for (const fs::path& folder : created_) fs::remove(folder, not_empty);
-  }
-
-  void create(const fs::path& path) {
-    fs::path folder;
-    for (const fs::path& part : path) {
-      std::error_code error;
-      folder /= part;
-      if (fs::create_directory(folder, error)) created_.push_front(folder);
-      if (error) fail("cannot create the folder {}: {}", folder.string(), error.message());
-    }
-  }
-
- private:
-  std::deque<fs::path> created_;
-};
 
 }  // namespace
 

@@ -21,7 +21,9 @@ struct CoordinatesOptions {
   /// Detail finer than the kernel is barely determined in a debiased barycenter, so the pointwise
   /// losses then compare p and q after the kernel has blurred both.
   bool debiased = false;
-  double tolerance = 2e-4;  ///< It stops when a step would change no weight by more.
+  /// It stops when a step would change no weight by more than this, or lower the loss by less than
+  /// a hundredth of this share.
+  double tolerance = 2e-4;
   int max_evaluations = 1000;
   /// Grids are searched from coarse to fine. The search ends on the finest copy with at most this
   /// many cells, and the barycenter of its weights is then solved in full.

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "ot/core/image.hpp"
@@ -32,5 +33,8 @@ inline std::vector<std::string> image_extensions() {
 /// alpha), whole or not at all. Values are clamped to the format's range and rounded once.
 /// Throws InputError on another extension, an empty picture or a failure to write.
 void write_image(const std::filesystem::path& path, const Image& image);
+
+/// The file that `write_image` writes for a lower-case extension.
+std::string encode_image(const Image& image, std::string_view type);
 
 }  // namespace ot::io

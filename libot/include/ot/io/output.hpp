@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
 #include <filesystem>
 #include <span>
 #include <string>
@@ -36,6 +37,20 @@ class OutputFile {
   std::filesystem::path temporary_;
   int descriptor_ = -1;
   std::atomic<char*>* pending_ = nullptr;
+};
+
+/// Creates folders and their parents, and on destruction removes those that stayed empty.
+class NewFolders {
+ public:
+  NewFolders() = default;
+  NewFolders(const NewFolders&) = delete;
+  NewFolders& operator=(const NewFolders&) = delete;
+  ~NewFolders();
+
+  void create(const std::filesystem::path& path);
+
+ private:
+  std::deque<std::filesystem::path> created_;
 };
 
 /// Writes a whole file through an OutputFile.
