@@ -5,55 +5,27 @@
 
 #include <algorithm>
 
-#include "ot/io/image.hpp"
 #include "stipple/samples.hpp"
 
 namespace ot::demo {
 namespace {
 
-/// Pictures are read at this size at most, which is four pixels to the spacing of the most dots.
-constexpr int max_side = 2048;
 constexpr int preview_dots = 2500;
 constexpr std::size_t max_pictures = 200;
 
-}  // namespace
-
-LoopBuilder::Pictures LoopBuilder::load(const program::Paths& files,
-                                        const Progress& progress) const {
+std::vector<viewer::PictureSource> sources(const program::Paths& files) {
   if (files.size() > max_pictures) {
     throw InputError(
         fmt::format("{} pictures are past the limit of {}", files.size(), max_pictures));
   }
-  Pictures pictures;
-  const auto add = [&](const std::string& name, const std::string& label, const auto& read) {
-    std::error_code error;
-    const auto modified = std::filesystem::last_write_time(name, error);
-    const auto same = [&](const auto& picture) {
-      return picture->name == name && picture->modified == modified;
-    };
-    if (const auto kept = std::ranges::find_if(loaded_, same); kept != loaded_.end()) {
-      pictures.push_back(*kept);
-      return;
-    }
-    Image image = read();
-    viewer::Card card{label, std::make_shared<Image>(io::reduce_image(image, 128))};
-    pictures.push_back(
-        std::make_shared<Picture>(Picture{name, std::move(card), std::move(image), modified}));
-  };
-  for (const std::filesystem::path& file : files) {
-    if (progress.cancelled()) break;
-    progress.report(0, "Reading " + file.filename().string());
-    add(file, file.filename(), [&] { return io::read_image(file, max_side); });
-  }
-  if (files.empty()) {
-    add("the ring", "Ring", draw_ring);
-    add("the balls", "Balls", draw_balls);
-    if (const auto photo = viewer::find_sample("astronaut.png")) {
-      add(*photo, "Eileen Collins (NASA)", [&] { return io::read_image(*photo); });
-    }
-  }
-  return pictures;
+  if (!files.empty()) return {files.begin(), files.end()};
+  std::vector<viewer::PictureSource> samples{{{}, "Ring", draw_ring}, {{}, "Balls", draw_balls}};
+  if (const auto photo = viewer::find_sample("astronaut.png"))
+    samples.emplace_back(*photo, "Eileen Collins (NASA)");
+  return samples;
 }
+
+}  // namespace
 
 bool LoopBuilder::has_stipples_for(const StippleOptions& options) const {
   const StippleOptions& last = last_settings_.options;
@@ -70,14 +42,14 @@ std::shared_ptr<const Loop> LoopBuilder::compute(const Pictures& pictures,
   // Where each picture's stipple is in the last loop, if it still holds.
   std::vector<std::optional<std::size_t>> kept(count);
   for (std::size_t k = 0; k < count; ++k) {
-    const Picture& picture = *pictures[k];
+    const viewer::Picture& picture = *pictures[k];
     const auto found = std::ranges::find(last_pictures_, pictures[k]);
     if (found != last_pictures_.end() && has_stipples_for(settings.options))
       kept[k] = found - last_pictures_.begin();
     StippleOptions options = settings.options;
     options.progress = stippling[k];
     const Stipple& dots = loop->stipples.emplace_back(
-        kept[k] ? last_->stipples[*kept[k]] : program::about_file(picture.name, [&] {
+        kept[k] ? last_->stipples[*kept[k]] : program::about_file(picture.name(), [&] {
           return stipple(picture.image, options);
         }));
     if (dots.status != Status::converged) return nullptr;
@@ -109,11 +81,8 @@ std::shared_ptr<const Loop> LoopBuilder::compute(const Pictures& pictures,
 
 Status LoopBuilder::build(const LoopSettings& settings, viewer::JobContext& context,
                           const Publish& publish) {
-  const program::Stopwatch reading;
-  const Pictures pictures = load(settings.files, context.progress);
-  context.file_seconds += reading.seconds();
+  const Pictures pictures = cache_.load(sources(settings.files), context);
   if (context.progress.cancelled()) return Status::cancelled;
-  loaded_ = pictures;
 
   const bool only_rematching = pictures == last_pictures_ && has_stipples_for(settings.options);
   if (settings.wants_preview && settings.options.count > 2 * preview_dots && !only_rematching) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ot/graphics/stipple_motion.hpp"
-#include "viewer/demo.hpp"
+#include "viewer/picture_cache.hpp"
 
 namespace ot::demo {
 
@@ -30,21 +30,15 @@ class LoopBuilder {
   Status build(const LoopSettings& settings, viewer::JobContext& context, const Publish& publish);
 
  private:
-  struct Picture {
-    std::string name;  ///< For errors.
-    viewer::Card card;
-    Image image;
-    std::filesystem::file_time_type modified;
-  };
-  using Pictures = std::vector<std::shared_ptr<const Picture>>;
+  using Pictures = viewer::Pictures;
 
-  [[nodiscard]] Pictures load(const program::Paths& files, const Progress& progress) const;
   [[nodiscard]] std::shared_ptr<const Loop> compute(const Pictures& pictures,
                                                     const LoopSettings& settings,
                                                     const Progress& progress) const;
   [[nodiscard]] bool has_stipples_for(const StippleOptions& options) const;
 
-  Pictures loaded_;
+  /// This size gives four pixels to the spacing of the most dots.
+  viewer::PictureCache cache_{2048};
   /// The last complete loop, and what it was made from.
   std::shared_ptr<const Loop> last_;
   Pictures last_pictures_;

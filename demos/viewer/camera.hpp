@@ -11,6 +11,7 @@ class Camera {
   [[nodiscard]] Frame frame(const View& view, glm::vec2 pixels) const;
 
   void orbit(glm::vec2 drag, glm::vec2 pixels);
+  void turn(float radians) { yaw_ += radians; }
   void pan(glm::vec2 drag, const View& view, glm::vec2 pixels);
   /// What lies under `cursor` stays there.
   void zoom(float factor, glm::vec2 cursor, const View& view, glm::vec2 pixels);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "viewer/widgets.hpp"
 
@@ -27,14 +28,13 @@ glm::vec2 fit_into(const View& view, glm::vec2 room) {
 }
 
 /// The columns and rows that show the views largest.
-glm::ivec2 arrange(const std::vector<View>& views, glm::vec2 room, glm::vec2 spacing) {
-  const int count = static_cast<int>(views.size());
+glm::ivec2 arrange(const View& model, int count, glm::vec2 room, glm::vec2 spacing) {
   glm::ivec2 best{1, count};
   float largest = 0;
   for (int columns = 1; columns <= count; ++columns) {
     const glm::ivec2 grid{columns, (count + columns - 1) / columns};
     const glm::vec2 cell = room / glm::vec2(grid) - spacing;
-    const float size = views[0].solid ? std::min(cell.x, cell.y) : fit_into(views[0], cell).x;
+    const float size = model.solid ? std::min(cell.x, cell.y) : fit_into(model, cell).x;
     if (size > largest) std::tie(best, largest) = std::pair{grid, size};
   }
   return best;
@@ -52,6 +52,27 @@ void steer(Camera& camera, const View& view, glm::vec2 corner, glm::vec2 size) {
   if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
     camera.zoom(std::pow(1.2F, io.MouseWheel), vector(io.MousePos) - corner, view, size);
   }
+}
+
+void draw_wipe(double wipe, glm::vec2 corner, glm::vec2 size) {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const glm::vec2 knob = corner + size * glm::vec2(wipe, 0.5);
+  list.PushClipRect(point(corner), point(corner + size), true);
+  list.AddLine({knob.x, corner.y}, {knob.x, corner.y + size.y}, IM_COL32(255, 255, 255, 220),
+               px(1));
+  list.AddCircleFilled(point(knob), px(11), ui::colour::text, 32);
+  for (const float side : {-1.0F, 1.0F}) {
+    const auto at = [&](float x, float y) { return point(knob + side * glm::vec2(px(x), px(y))); };
+    list.AddTriangleFilled(at(2, -4), at(7, 0), at(2, 4), ui::colour::canvas);
+    const char* label = side < 0 ? "Before" : "After";
+    const glm::vec2 half = vector(ImGui::CalcTextSize(label)) / 2.0F;
+    const glm::vec2 padding(px(6), px(2));
+    const glm::vec2 centre(knob.x + side * (half.x + px(14)), corner.y + half.y + px(10));
+    list.AddRectFilled(point(centre - half - padding), point(centre + half + padding),
+                       IM_COL32(0, 0, 0, 130), px(4));
+    list.AddText(point(glm::floor(centre - half)), ui::colour::text, label);
+  }
+  list.PopClipRect();
 }
 
 void draw_timeline(Session& session, const Timeline& timeline, glm::vec2 corner, glm::vec2 size) {
@@ -131,7 +152,19 @@ void Canvas::draw_view(Session& session, const View& view, int index, glm::vec2 
                          ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
                              ImGuiButtonFlags_MouseButtonMiddle);
   ImGui::PopID();
-  steer(camera, view, corner, size);
+  const float cursor = ImGui::GetMousePos().x - corner.x;
+  if (view.wipe != nullptr) {
+    const bool on_line = ImGui::IsItemHovered() && std::abs(cursor - *view.wipe * size.x) < px(14);
+    wiping_ = ImGui::IsItemActivated() ? on_line : wiping_ && ImGui::IsItemActive();
+    if (on_line || wiping_) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+  }
+  if (view.wipe != nullptr && wiping_) {
+    *view.wipe = std::round(std::clamp(cursor / size.x, 0.0F, 1.0F) * 1000) / 1000.0;
+    session.redraw();
+  } else {
+    steer(camera, view, corner, size);
+  }
+  if (view.solid && ImGui::IsItemActive()) turns_left_ = 0;
 
   Picture& picture = pictures_[index];
   const glm::ivec2 pixels = size * vector(ImGui::GetIO().DisplayFramebufferScale);
@@ -154,6 +187,8 @@ void Canvas::draw_view(Session& session, const View& view, int index, glm::vec2 
   // NOLINTNEXTLINE(performance-no-int-to-ptr): the macro is a cast.
   list.AddCallback(ImDrawCallback_ResetRenderState, nullptr);
 
+  if (view.wipe != nullptr) draw_wipe(*view.wipe, corner, size);
+
   const float line = corner.y - ImGui::GetFontSize() - px(7);
   ImGui::PushFont(ui::font(ui::Font::strong));
   const float label_width = ImGui::CalcTextSize(view.label.c_str()).x + px(10);
@@ -162,6 +197,39 @@ void Canvas::draw_view(Session& session, const View& view, int index, glm::vec2 
   if (label_width + ImGui::CalcTextSize(view.note.c_str()).x <= size.x) {
     list.AddText({corner.x + label_width, line}, ui::colour::quiet, view.note.c_str());
   }
+}
+
+void Canvas::draw_group(Session& session, const std::vector<View>& views, bool solid,
+                        glm::vec2 origin, glm::vec2 room) {
+  std::vector<int> members;
+  for (int k = 0; k < std::ssize(views); ++k) {
+    if (views[k].solid == solid) members.push_back(k);
+  }
+  if (members.empty()) return;
+  const View& model = views[members[0]];
+  const float gap = px(14);
+  const glm::vec2 label(0, ImGui::GetFontSize() + px(7));
+  const glm::ivec2 grid = arrange(model, static_cast<int>(members.size()), room + gap, gap + label);
+  // Flat views keep their shape until they are zoomed or moved, and then take all the room.
+  glm::vec2 cell = glm::max((room + gap) / glm::vec2(grid) - gap - label, 1.0F);
+  if (flat_ == Camera{}) cell = fit_into(model, cell);
+  cell = glm::max(glm::floor(cell), 1.0F);
+  const glm::vec2 pitch = cell + gap + label;
+  const glm::vec2 first =
+      glm::floor(origin + (room + gap - pitch * glm::vec2(grid)) / 2.0F) + label;
+  for (int k = 0; k < std::ssize(members); ++k) {
+    const glm::ivec2 place(k % grid.x, k / grid.x);
+    draw_view(session, views[members[k]], members[k], first + pitch * glm::vec2(place), cell);
+  }
+}
+
+void Canvas::spin(bool allowed) {
+  constexpr float seconds_per_turn = 14;
+  const float turn =
+      spinning_ ? std::min(ImGui::GetIO().DeltaTime / seconds_per_turn, turns_left_) : 0;
+  solid_.turn(2 * std::numbers::pi_v<float> * turn);
+  turns_left_ -= turn;
+  spinning_ = allowed && turns_left_ > 0;
 }
 
 void Canvas::draw(Session& session, ImVec2 position, ImVec2 size) {
@@ -177,22 +245,15 @@ void Canvas::draw(Session& session, ImVec2 position, ImVec2 size) {
   }
   const std::vector<View> views = session.has_result() ? session.demo.views() : std::vector<View>{};
   pictures_.resize(views.size());
-  if (!views.empty()) {
-    const float gap = px(14);
-    const glm::vec2 label(0, ImGui::GetFontSize() + px(7));
-    const glm::ivec2 grid = arrange(views, room + gap, gap + label);
-    // Flat views keep their shape until they are zoomed or moved, and then take all the room.
-    glm::vec2 cell = glm::max((room + gap) / glm::vec2(grid) - gap - label, 1.0F);
-    if (flat_ == Camera{}) cell = fit_into(views[0], cell);
-    cell = glm::max(glm::floor(cell), 1.0F);
-    const glm::vec2 pitch = cell + gap + label;
-    const glm::vec2 first =
-        glm::floor(origin + (room + gap - pitch * glm::vec2(grid)) / 2.0F) + label;
-    for (int k = 0; k < std::ssize(views); ++k) {
-      const glm::ivec2 place(k % grid.x, k / grid.x);
-      draw_view(session, views[k], k, first + pitch * glm::vec2(place), cell);
-    }
-  }
+  // With both kinds, 3-D views get a band under the pictures.
+  const auto solids = std::ranges::count(views, true, &View::solid);
+  const float band = solids == std::ssize(views) ? room.y
+                     : solids > 0                ? std::floor(0.42F * room.y)
+                                                 : 0;
+  // Turning waits for the computation, which a software renderer would slow.
+  spin(solids > 0 && !session.activity());
+  draw_group(session, views, false, origin, {room.x, room.y - (band > 0 ? band + px(14) : 0)});
+  draw_group(session, views, true, origin + glm::vec2(0, room.y - band), {room.x, band});
   ImGui::End();
   draw_message(session.message, position, size);
 }

@@ -3,6 +3,7 @@
 #include <imgui.h>
 
 #include <deque>
+#include <limits>
 
 #include "viewer/camera.hpp"
 #include "viewer/session.hpp"
@@ -14,6 +15,9 @@ class Canvas {
  public:
   void draw(Session& session, ImVec2 position, ImVec2 size);
   void fit() { flat_ = solid_ = {}; }
+  /// Starts or stops the turning of 3-D views. They make one turn unasked, until they are touched.
+  void toggle_spin() { turns_left_ = turns_left_ > 0 ? 0 : std::numeric_limits<float>::infinity(); }
+  [[nodiscard]] bool spinning() const { return spinning_; }
 
  private:
   /// A view as last drawn. It is drawn again only if the session or the camera has changed.
@@ -25,6 +29,13 @@ class Canvas {
 
   void draw_view(Session& session, const View& view, int index, glm::vec2 corner, glm::vec2 size);
 
+  void draw_group(Session& session, const std::vector<View>& views, bool solid, glm::vec2 origin,
+                  glm::vec2 room);
+  void spin(bool allowed);
+
+  float turns_left_ = 1;
+  bool spinning_ = false;
+  bool wiping_ = false;
   Camera flat_;
   Camera solid_;
   std::deque<Picture> pictures_;

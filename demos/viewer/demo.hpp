@@ -18,8 +18,8 @@ struct Format {
     picture,  ///< One `Demo::draw`.
     video,    ///< A `Demo::draw` for each frame of the timeline.
   };
-  std::string extension;
-  std::string description;
+  std::string extension;    ///< Empty for a folder.
+  std::string description;  ///< Empty to leave it out of the Export dialog.
   Kind kind;
 };
 
@@ -30,6 +30,8 @@ struct Description {
   std::string inputs_title;                   ///< Heads the list of files. Empty if it takes none.
   std::vector<std::string> input_extensions;  ///< What the Open dialog lists.
   std::vector<Format> formats;
+  /// A folder as the first input stays one input. Any other stands for the files in it.
+  bool first_input_is_batch = false;
 };
 
 struct Request {
@@ -46,6 +48,9 @@ struct View {
   /// The box to fit, about `centre`. In a flat view y points down; in a solid one, up.
   glm::vec3 size{1};
   glm::vec3 centre{0};
+  /// If set, a line between "Before" and "After" that the user can drag, from 0 to 1 across the
+  /// view.
+  double* wipe = nullptr;
 };
 
 /// Where to draw. The framebuffer is bound, cleared to transparent and blends premultiplied colour.
@@ -67,6 +72,7 @@ struct Timeline {
 struct Card {
   std::string name;
   std::shared_ptr<const Image> thumbnail;
+  std::optional<double> weight;  ///< Its share in the result, shown on a slider.
 };
 
 /// Every function runs on the main thread. Only `draw` may use OpenGL.
@@ -81,6 +87,10 @@ class Demo {
   /// and hands its results over with `JobContext::publish`. Two jobs never run at once.
   virtual Job compute(const Request& request) = 0;
 
+  /// Throws InputError, before any work, if only the demo can tell that `file` is a bad output.
+  virtual void check_output(const program::Paths& /*inputs*/,
+                            const std::filesystem::path& /*file*/) const {}
+
   // The rest is called only once a result is published.
 
   [[nodiscard]] virtual std::vector<View> views() const = 0;
@@ -88,6 +98,8 @@ class Demo {
 
   /// One for each input of the result, in order.
   [[nodiscard]] virtual std::vector<Card> cards() const { return {}; }
+  /// Where the sliders of the cards that have weights put them. Empty while they are automatic.
+  virtual std::vector<double>* manual_weights() { return nullptr; }
   /// The fields of --json, beyond `status` and `seconds`.
   virtual void report(program::Json& /*fields*/) const {}
 

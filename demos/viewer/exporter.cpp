@@ -7,13 +7,19 @@
 #include "ot/io/image.hpp"
 #include "ot/io/output.hpp"
 #include "viewer/camera.hpp"
+#include "viewer/folders.hpp"
 
 namespace ot::viewer {
 
-Format output_format(const std::filesystem::path& file, const std::vector<Format>& formats,
+Format output_format(const std::filesystem::path& file, const Demo& demo,
                      const program::Paths& inputs) {
+  const std::vector<Format> formats = demo.describe().formats;
+  const auto folder = std::ranges::find(formats, "", &Format::extension);
+  demo.check_output(inputs, file);
+  if (folder != formats.end() && names_folder(file)) return *folder;
   std::vector<std::string> extensions(formats.size());
   std::ranges::transform(formats, extensions.begin(), &Format::extension);
+  std::erase(extensions, "");
   io::check_extension(file, extensions);
   Format format = *std::ranges::find(formats, io::extension(file), &Format::extension);
   if (format.kind == Format::Kind::picture && io::is_numbered(file)) {

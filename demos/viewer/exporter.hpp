@@ -11,7 +11,7 @@ namespace ot::viewer {
 
 /// The format that `file` asks for. Throws InputError if there is none, or if the file cannot be
 /// written or would replace one of `inputs`.
-Format output_format(const std::filesystem::path& file, const std::vector<Format>& formats,
+Format output_format(const std::filesystem::path& file, const Demo& demo,
                      const program::Paths& inputs);
 
 /// Saves what `gl::Target::read` gave.

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "ot/io/output.hpp"
+#include "viewer/folders.hpp"
 #include "viewer/widgets.hpp"
 
 namespace ot::viewer {
@@ -76,15 +77,18 @@ void FileDialog::confirm() {
 }
 
 void FileDialog::save(fs::path file) {
-  if (!file.has_extension()) file += session_.description.formats[0].extension;
+  std::error_code error;
+  const bool batch = session_.description.first_input_is_batch &&
+                     !session_.command.inputs.empty() &&
+                     fs::is_directory(session_.command.inputs[0], error);
+  if (!batch && !file.has_extension()) file += session_.description.formats[0].extension;
   wants_focus_ = true;
   try {
-    output_format(file, session_.description.formats, session_.command.inputs);
-  } catch (const InputError& error) {
-    warning_ = error.what();
+    output_format(file, session_.demo, session_.command.inputs);
+  } catch (const InputError& refusal) {
+    warning_ = refusal.what();
     return;
   }
-  std::error_code error;
   if (file != may_replace_ && fs::exists(file, error)) {
     may_replace_ = file;
     warning_ = fmt::format("{} exists. Export again to replace it.", file.filename().string());
@@ -131,6 +135,7 @@ void FileDialog::draw_entries(float height) {
 
 void FileDialog::draw_formats() {
   for (const Format& format : session_.description.formats) {
+    if (format.description.empty()) continue;
     const char* label = format.extension.c_str();
     const ImVec2 size{ui::px(58), 0};
     if (io::extension(name_) == format.extension ? ui::primary_button(label, size)

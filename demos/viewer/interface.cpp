@@ -17,7 +17,7 @@ void draw_keys(bool& open) {
       {"Right-drag", "Pan"},
       {"Wheel", "Zoom at the cursor"},
       {"F", "Fit the views"},
-      {"Space", "Play or pause"},
+      {"Space", "Play or pause, or turn a 3-D view"},
       {"Left, Right", "Step through time"},
       {"Ctrl+click", "Type a slider's value"},
       {"Ctrl+O", "Open files; dropping them works too"},
@@ -62,7 +62,7 @@ void Interface::act(Shortcut shortcut) {
   const std::optional<Timeline> timeline = session_.timeline();
   switch (shortcut) {
     case Shortcut::play:
-      return session_.toggle_playback();
+      return timeline ? session_.toggle_playback() : canvas_.toggle_spin();
     case Shortcut::fit:
       return canvas_.fit();
     case Shortcut::help:

@@ -24,6 +24,7 @@ class Interface {
   /// Draws without a window, and returns the pixels as `gl::Target::read` does.
   std::vector<std::uint8_t> capture(glm::ivec2 size);
 
+  [[nodiscard]] bool animating() const { return session_.animating() || canvas_.spinning(); }
   /// Whether something will change with time alone, such as a tooltip that is about to show.
   [[nodiscard]] bool waits_for_time() const;
 

@@ -1,6 +1,8 @@
 #include "viewer/panel.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 #include "viewer/widgets.hpp"
 
@@ -15,6 +17,32 @@ void draw_parameters(Session& session, bool expert) {
     if (parameter.section != section) ui::heading(section = parameter.section);
     if (ui::control(parameter)) session.changed(parameter);
   }
+}
+
+/// One card's slider. The other weights keep their proportions and take what it leaves.
+void draw_weight(Session& session, const std::vector<Card>& cards, int index, ImVec2 position,
+                 float width) {
+  std::vector<double> weights;
+  for (const Card& card : cards) {
+    if (card.weight) weights.push_back(*card.weight);
+  }
+  const auto place = std::count_if(cards.begin(), cards.begin() + index,
+                                   [](const Card& card) { return card.weight.has_value(); });
+  std::vector<double>& manual = *session.demo.manual_weights();
+  if (manual.size() == weights.size()) weights = manual;
+  const double total = std::reduce(weights.begin(), weights.end());
+  const double rest = total - weights[place];
+  double share = weights[place] / total;
+  const bool moved = ui::share_slider(share, position, width);
+  ui::tooltip("Its weight in the blend. Drag to set it by hand.");
+  if (!moved) return;
+  for (double& weight : weights) {
+    const double part = rest > 0 ? weight / rest : 1 / static_cast<double>(weights.size() - 1);
+    weight = std::round(1000 * (1 - share) * part) / 1000;
+  }
+  weights[place] = share;
+  manual = weights;
+  session.recompute();
 }
 
 /// Progress and Cancel, or a way on after a cancel.
@@ -41,7 +69,8 @@ void draw_activity(Session& session) {
 
 }  // namespace
 
-void Panel::draw_card(Session& session, const Card& card, int index) {
+void Panel::draw_card(Session& session, const std::vector<Card>& cards, int index) {
+  const Card& card = cards[index];
   const float height = ui::px(36);
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const float width = ImGui::GetContentRegionAvail().x;
@@ -61,14 +90,18 @@ void Panel::draw_card(Session& session, const Card& card, int index) {
   const float indent = height * 4 / 3 + ui::px(10);
   const program::Paths& files = session.shown_inputs();
   const float buttons = files.empty() ? 0 : index > 0 ? 2 * button : button;
-  list.AddText({corner.x + indent, corner.y + (height - ImGui::GetFontSize()) / 2},
-               ui::colour::text, ui::fitted(card.name, width - indent - buttons).c_str());
+  const float line = card.weight ? height / 2 : height;
+  list.AddText({corner.x + indent, corner.y + (line - ImGui::GetFontSize()) / 2}, ui::colour::text,
+               ui::fitted(card.name, width - indent - buttons).c_str());
+  ImGui::PushID(index);
+  if (card.weight)
+    draw_weight(session, cards, index, {corner.x + indent, corner.y + line + ui::px(2)},
+                width - indent);
   if (index < std::ssize(files)) {
-    ImGui::PushID(index);
     ImGui::PushStyleColor(ImGuiCol_Button, 0);
     ImGui::PushStyleColor(ImGuiCol_Text, ui::colour::quiet);
     program::Paths edited = files;
-    ImGui::SetCursorScreenPos({corner.x + width - buttons, corner.y + (height - button) / 2});
+    ImGui::SetCursorScreenPos({corner.x + width - buttons, corner.y + (line - button) / 2});
     if (index > 0) {
       if (ImGui::Button("↑", {button, button})) std::swap(edited[index - 1], edited[index]);
       ui::tooltip("Move up");
@@ -77,9 +110,9 @@ void Panel::draw_card(Session& session, const Card& card, int index) {
     if (ImGui::Button("×", {button, button})) edited.erase(edited.begin() + index);
     ui::tooltip("Remove from the list");
     ImGui::PopStyleColor(2);
-    ImGui::PopID();
     if (edited != files) session.set_inputs(std::move(edited));
   }
+  ImGui::PopID();
   ImGui::SetCursorScreenPos(corner);
   ImGui::Dummy({1, height});
 }
@@ -90,7 +123,15 @@ void Panel::draw_files(Session& session, Click& click) {
   std::erase_if(thumbnails_, [&](const auto& entry) {
     return std::ranges::count(cards, entry.first, &Card::thumbnail) == 0;
   });
-  for (int index = 0; index < std::ssize(cards); ++index) draw_card(session, cards[index], index);
+  for (int index = 0; index < std::ssize(cards); ++index) draw_card(session, cards, index);
+  if (std::vector<double>* weights = session.has_result() ? session.demo.manual_weights() : nullptr;
+      weights != nullptr && !weights->empty()) {
+    if (ImGui::Button("Find the best weights", {ImGui::GetContentRegionAvail().x, 0})) {
+      weights->clear();
+      session.recompute();
+    }
+    ui::tooltip("Drops the weights that you set by hand.");
+  }
   if (ImGui::Button(session.command.inputs.empty() ? "Open your own…" : "Add…",
                     {ImGui::GetContentRegionAvail().x, 0})) {
     click = Click::open;

@@ -17,7 +17,7 @@ class Panel {
 
  private:
   void draw_files(Session& session, Click& click);
-  void draw_card(Session& session, const Card& card, int index);
+  void draw_card(Session& session, const std::vector<Card>& cards, int index);
 
   std::map<std::shared_ptr<const Image>, gl::Texture> thumbnails_;
   bool shows_expert_ = false;

@@ -6,6 +6,7 @@
 #include <semaphore>
 
 #include "ot/io/output.hpp"
+#include "viewer/folders.hpp"
 #include "viewer/interface.hpp"
 #include "viewer/offscreen.hpp"
 #include "viewer/window.hpp"
@@ -36,8 +37,7 @@ int run_headless(Demo& demo, program::Command& command, const Playback& playback
     io::check_output(display.screenshot, command.inputs);
   }
   if (!command.output.empty()) {
-    draws |= output_format(command.output, demo.describe().formats, command.inputs).kind !=
-             Format::Kind::data;
+    draws |= output_format(command.output, demo, command.inputs).kind != Format::Kind::data;
   }
 
   std::counting_semaphore<> news(0);
@@ -97,7 +97,7 @@ int run(std::unique_ptr<Demo> demo, int argc, char** argv) {
         if (running->timeline()) playback.declare(command.parameters);
         display.declare(command.general);
         if (!command.parse(arguments)) return 0;
-        command.inputs = expand_folders(command.inputs, description.input_extensions);
+        command.inputs = expand_inputs(command.inputs, description);
 
         if (!command.output.empty() || !display.screenshot.empty() || command.json) {
           return run_headless(*running, command, playback, display, offscreen);

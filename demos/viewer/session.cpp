@@ -6,38 +6,11 @@
 #include <cmath>
 #include <utility>
 
-#include "ot/io/output.hpp"
+#include "viewer/folders.hpp"
 
 namespace ot::viewer {
 
 namespace fs = std::filesystem;
-
-program::Paths files_in(const fs::path& folder, std::span<const std::string> extensions) {
-  program::Paths files;
-  std::error_code error;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-    if (entry.is_regular_file(error) && !entry.path().filename().string().starts_with('.') &&
-        std::ranges::count(extensions, io::extension(entry.path())) > 0) {
-      files.push_back(entry.path());
-    }
-  }
-  std::ranges::sort(files);
-  return files;
-}
-
-program::Paths expand_folders(const program::Paths& files,
-                              std::span<const std::string> extensions) {
-  program::Paths expanded;
-  for (const fs::path& file : files) {
-    std::error_code error;
-    const program::Paths found =
-        fs::is_directory(file, error) ? files_in(file, extensions) : program::Paths{file};
-    if (found.empty())
-      throw InputError(file.string() + ": the folder has no file that this program reads");
-    expanded.insert(expanded.end(), found.begin(), found.end());
-  }
-  return expanded;
-}
 
 Session::Session(Demo& running, program::Command& parsed, const Playback& playback, bool watched,
                  std::function<void()> wake)
@@ -68,9 +41,8 @@ void Session::set_inputs(program::Paths files) {
 void Session::open(const program::Paths& files) {
   try {
     program::Paths all = command.inputs;
-    const program::Paths added = expand_folders(files, description.input_extensions);
-    all.insert(all.end(), added.begin(), added.end());
-    set_inputs(std::move(all));
+    all.insert(all.end(), files.begin(), files.end());
+    set_inputs(expand_inputs(all, description));
   } catch (const InputError& error) {
     message = {error.what(), true};
   }
@@ -156,9 +128,8 @@ void Session::advance_export() {
   if (wanted_file_.empty() || !complete_) return;
   try {
     if (!exporter_) {
-      exporter_.emplace(demo, wanted_file_,
-                        output_format(wanted_file_, description.formats, command.inputs), playback_,
-                        command.inputs);
+      exporter_.emplace(demo, wanted_file_, output_format(wanted_file_, demo, command.inputs),
+                        playback_, command.inputs);
     }
     if (!exporter_->advance()) return;
     message = {"Saved " + wanted_file_.string()};

@@ -52,6 +52,8 @@ class Session {
   [[nodiscard]] std::string command_line() const;
 
   void recompute();
+  /// For a change that needs no computation.
+  void redraw() { ++revision_; }
 
   Demo& demo;
   program::Command& command;
@@ -74,12 +76,5 @@ class Session {
   std::optional<Exporter> exporter_;
   Worker worker_;
 };
-
-/// Sorted by name: the files in `folder` that have one of `extensions`, hidden ones aside.
-program::Paths files_in(const std::filesystem::path& folder,
-                        std::span<const std::string> extensions);
-
-/// `files`, with each folder replaced by its `files_in`. Throws InputError if one has none.
-program::Paths expand_folders(const program::Paths& files, std::span<const std::string> extensions);
 
 }  // namespace ot::viewer

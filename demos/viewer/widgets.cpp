@@ -139,6 +139,29 @@ bool primary_button(const char* label, ImVec2 size) {
   return clicked;
 }
 
+bool share_slider(double& share, ImVec2 position, float width) {
+  const float length = std::max(width - px(42), 1.0F);
+  const float middle = position.y + ImGui::GetFontSize() / 2;
+  ImGui::SetCursorScreenPos({position.x - px(5), position.y});
+  ImGui::InvisibleButton("share", {length + px(10), ImGui::GetFontSize()});
+  const double before = share;
+  if (ImGui::IsItemActive()) {
+    share =
+        std::round(std::clamp((ImGui::GetMousePos().x - position.x) / length, 0.0F, 1.0F) * 100) /
+        100.0;
+  }
+  const float knob = position.x + length * static_cast<float>(share);
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled({position.x, middle - px(2)}, {position.x + length, middle + px(2)},
+                     colour::hovered, px(2));
+  list.AddRectFilled({position.x, middle - px(2)}, {knob, middle + px(2)}, colour::accent, px(2));
+  list.AddCircleFilled({knob, middle}, px(5), colour::text, 24);
+  const std::string text = fmt::format("{:.0f}%", 100 * share);
+  list.AddText({position.x + width - ImGui::CalcTextSize(text.c_str()).x, position.y},
+               colour::quiet, text.c_str());
+  return std::abs(share - before) > 0.004;
+}
+
 bool control(const Parameter& parameter) {
   ImGui::PushID(parameter.flag.c_str());
   ImGui::BeginGroup();

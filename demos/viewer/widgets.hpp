@@ -42,6 +42,9 @@ void heading(const std::string& text);
 std::string fitted(std::string text, float width);
 bool primary_button(const char* label, ImVec2 size);
 
+/// A thin slider from 0 to 1, as a percentage. True if the user moved it.
+bool share_slider(double& share, ImVec2 position, float width);
+
 /// A labelled control for the parameter. True if the user changed it.
 bool control(const program::Parameter& parameter);
 

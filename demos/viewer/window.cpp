@@ -126,7 +126,7 @@ void Window::run(Session& session) {
     glfwSwapBuffers(handle_);
     // Dear ImGui takes a few frames to settle after input.
     if (std::exchange(listener.has_input, false) || session.revision() != revision) frames_owed = 3;
-    if (frames_owed > 0 || session.animating()) {
+    if (frames_owed > 0 || interface.animating()) {
       frames_owed = std::max(frames_owed - 1, 0);
       glfwPollEvents();
     } else if (interface.waits_for_time()) {

@@ -6,6 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import entropic_rows
 import exact_rows
 from harness import Bench, print_table
 
@@ -17,7 +18,7 @@ def main() -> int:
     arguments = parser.parse_args()
     rows = [
         row
-        for row in exact_rows.ROWS
+        for row in exact_rows.ROWS + entropic_rows.ROWS
         if all(word.lower() in row.name.lower() for word in arguments.words)
     ]
     if not rows:

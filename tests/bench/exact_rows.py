@@ -85,19 +85,9 @@ def small_solves(n: int, count: int) -> Callable[[Bench], Result]:
     return measure
 
 
-def photograph(bench: Bench, name: str, side: int) -> Array:
-    """From OT_TEST_DATA, or else noise with a photograph's spectrum."""
-    if bench.data:
-        return np.loadtxt(bench.data / "grids" / f"{name}_{side}.csv", delimiter=",")
-    noise = np.random.default_rng(list(name.encode())).normal(size=(side, side))
-    frequency = np.hypot(*np.meshgrid(*[np.fft.fftfreq(side)] * 2)) + 1 / side
-    field: Array = np.fft.ifft2(np.fft.fft2(noise) / frequency).real
-    return field - float(field.min())
-
-
 def photographs(side: int) -> Callable[[Bench], Result]:
     def measure(bench: Bench) -> Result:
-        a, b = (photograph(bench, name, side) for name in ("camera", "astronaut"))
+        a, b = (bench.photograph(name, side) for name in ("camera", "astronaut"))
         ours = bench.run("ot", "exact", bench.save("a", a), bench.save("b", b), "--grid")
         if side > 64:
             return beyond_peer(ours)

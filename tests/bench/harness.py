@@ -47,6 +47,17 @@ class Bench:
         np.save(path, array)
         return str(path)
 
+    def photograph(self, name: str, side: int) -> Array:
+        """From OT_TEST_DATA, or else noise with a photograph's spectrum."""
+        if self.data:
+            stored = min(side, 512)
+            grid = np.loadtxt(self.data / "grids" / f"{name}_{stored}.csv", delimiter=",")
+            return grid.repeat(side // stored, axis=0).repeat(side // stored, axis=1)
+        noise = np.random.default_rng(list(name.encode())).normal(size=(side, side))
+        frequency = np.hypot(*np.meshgrid(*[np.fft.fftfreq(side)] * 2)) + 1 / side
+        field: Array = np.fft.ifft2(np.fft.fft2(noise) / frequency).real
+        return field - float(field.min())
+
     def run(self, program: str, *arguments: str) -> Run:
         """The fastest of a few runs. GNU time measures memory without this process's share."""
         memory = self.scratch / "memory"

@@ -3,7 +3,14 @@ ot_demo(example-demo SOURCES ${PROJECT_SOURCE_DIR}/examples/demo.cpp)
 ot_test(viewer SOURCES viewer_test.cpp LIBRARIES ot_test_programs ot_viewer)
 add_dependencies(test-viewer example-demo)
 
+add_library(ot_test_screen STATIC screen.cpp)
+target_link_libraries(ot_test_screen PUBLIC ot_test_programs ot_test_support)
+ot_warnings(ot_test_screen)
+
 ot_test(stipple
-  SOURCES screen.cpp stipple_headless_test.cpp stipple_window_test.cpp
-  LIBRARIES ot_test_programs)
+  SOURCES stipple_headless_test.cpp stipple_window_test.cpp
+  LIBRARIES ot_test_screen)
 add_dependencies(test-stipple ot-stipple)
+
+ot_test(palette SOURCES palette_test.cpp LIBRARIES ot_test_screen)
+add_dependencies(test-palette ot-palette)

@@ -32,6 +32,12 @@ Patch find_pixels(const Image& image, int left, int top, int right, int bottom,
   return patch;
 }
 
+bool has_error(const Image& image) {
+  return find_pixels(image, 300, 10, 1280, 60, [](auto pixel) {
+           return pixel[0] > 2 * pixel[2];
+         }).count > 1000;
+}
+
 Screen::Screen(const Arguments& demo) {
   const io::OutputFile number(scratch_ / "display");
   server_.emplace(

@@ -44,6 +44,9 @@ class Screen {
   std::optional<io::Process> demo_;
 };
 
+/// Whether the window shows an error message.
+bool has_error(const Image& image);
+
 /// Whether `condition` comes true within a minute.
 bool eventually(const std::function<bool()>& condition);
 

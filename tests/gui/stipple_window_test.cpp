@@ -27,12 +27,6 @@ auto disc_at(double u) {
   };
 }
 
-bool has_error(const Image& image) {
-  return find_pixels(image, 300, 10, 1280, 60, [](auto pixel) {
-           return pixel[0] > 2 * pixel[2];
-         }).count > 1000;
-}
-
 }  // namespace
 
 TEST_CASE("dragging the time slider moves the dots") {

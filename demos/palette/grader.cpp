@@ -1,0 +1,137 @@
+#include "palette/grader.hpp"
+
+#include <fmt/format.h>
+
+#include "ot/io/image.hpp"
+#include "palette/samples.hpp"
+#include "viewer/folders.hpp"
+
+namespace ot::demo {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int cloud_size = 5000;
+constexpr std::size_t max_references = 64;
+
+/// The real photographs if the set-up has unpacked them all, and otherwise drawn ones.
+std::vector<viewer::PictureSource> sample_sources() {
+  std::vector<viewer::PictureSource> sources;
+  for (const auto& [label, name] : {std::pair{"Mountain", "aitzgorri_by_Aitzol_Berasategi.jpg"},
+                                    {"Alpine", "picosdeeuropa_by_Aitzol_Berasategi.jpg"},
+                                    {"Brushes", "Picture_1A_by_freespace.jpg"},
+                                    {"Lamplight", "Wine_by_Jakkub_Mede.jpg"}}) {
+    if (const auto file = viewer::find_sample(name)) sources.push_back({*file, label});
+  }
+  if (sources.size() == 4) return sources;
+  sources.clear();
+  for (Landscape& landscape : draw_landscapes()) {
+    sources.push_back({{}, landscape.name, [image = std::move(landscape.image)] { return image; }});
+  }
+  return sources;
+}
+
+Palette palette_from(const viewer::Picture& picture) {
+  return program::about_file(picture.name(), [&] { return palette_of(picture.image); });
+}
+
+/// Cells about as large as the blur give nearly the same grade, many times faster.
+PaletteOptions coarse(PaletteOptions options) {
+  options.bins = std::min(options.bins, 21);
+  options.blur = std::max(options.blur, 0.8 / (options.bins - 1));
+  options.progress = options.progress.part(0, 0);
+  return options;
+}
+
+Regrade regrade(const Palette& photo, std::span<const Palette> references, Method method,
+                const PaletteOptions& options, bool preview) {
+  if (references.empty()) return {};
+  if (method == Method::barycenter)
+    return project_palette(photo, references, preview ? coarse(options) : options);
+  return preview ? match_palette(photo, references[0], coarse(options), 1500)
+                 : match_palette(photo, references[0], options);
+}
+
+void check(const GradeSettings& settings, std::size_t references) {
+  if (references > max_references) {
+    throw InputError(
+        fmt::format("{} references are past the limit of {}", references, max_references));
+  }
+  if (references == 0) throw InputError("give a photo and at least one reference (see --help)");
+  if (settings.method == Method::exact && references > 1) {
+    throw InputError(fmt::format("--method exact takes one reference, not {}", references));
+  }
+  if (!settings.options.weights.empty() && settings.options.weights.size() != references) {
+    throw InputError(fmt::format("--weights has {} numbers for {} references",
+                                 settings.options.weights.size(), references));
+  }
+}
+
+}  // namespace
+
+Status Grader::run(GradeSettings settings, viewer::JobContext& context, const Publish& publish) {
+  std::vector<viewer::PictureSource> sources(settings.files.begin(), settings.files.end());
+  if (sources.empty()) sources = sample_sources();
+  const program::Paths photos = viewer::expand_folders({sources[0].file}, io::image_extensions());
+  sources[0].file = photos[0];
+  if (photos.size() > 1)
+    sources[0].label =
+        fmt::format("{} and {} more", photos[0].filename().string(), photos.size() - 1);
+  const std::size_t count = sources.size() - 1;
+  if (settings.watched) {
+    // In the window, files come and go under settings that were meant for others.
+    if (count != 1) settings.method = Method::barycenter;
+    if (settings.options.weights.size() != count) settings.options.weights.clear();
+  }
+  if (count > 0 || !settings.watched) check(settings, count);
+
+  const viewer::Pictures pictures = cache_.load(sources, context);
+  if (context.progress.cancelled()) return Status::cancelled;
+  const Palette photo = palette_from(*pictures[0]);
+  std::vector<Palette> references;
+  for (std::size_t k = 1; k <= count; ++k) references.push_back(palette_from(*pictures[k]));
+
+  Grade grade{.files = settings.files,
+              .photo = pictures[0],
+              .only_reference = count == 1 ? pictures[1] : nullptr};
+  for (const auto& picture : pictures) grade.cards.push_back(picture->card);
+  grade.clouds[0] = thin(photo, cloud_size);
+  const std::vector<Progress> shares = context.progress.split(photos.size());
+  PaletteOptions& options = settings.options;
+  options.progress = shares[0];
+  for (const bool preview : {true, false}) {
+    if (preview && !settings.watched) continue;
+    grade.photos = {{photos[0], regrade(photo, references, settings.method, options, preview)}};
+    const Regrade& found = grade.photos[0].regrade;
+    if (found.status != Status::converged) return found.status;
+    grade.clouds[1] = thin(found.target, cloud_size);
+    if (count > 1) {
+      for (std::size_t k = 0; k < count; ++k) grade.cards[k + 1].weight = found.weights[k];
+      const Palette blend = mix(references, found.weights);
+      PaletteOptions plain = coarse(options);
+      plain.weights.clear();
+      grade.blended = project_palette(photo, {&blend, 1}, plain).lut;
+      grade.clouds[2] = thin(blend, cloud_size);
+    }
+    grade.complete = !preview;
+    publish(std::make_shared<Grade>(grade));
+  }
+
+  for (std::size_t k = 1; k < photos.size(); ++k) {
+    const viewer::Pictures next =
+        viewer::PictureCache(cache_.max_side()).load({photos[k]}, context);
+    if (context.progress.cancelled()) return Status::cancelled;
+    options.progress = shares[k];
+    Regrade& found =
+        grade.photos
+            .emplace_back(GradedFile{photos[k], regrade(palette_from(*next[0]), references,
+                                                        settings.method, options, false)})
+            .regrade;
+    if (found.status != Status::converged) return found.status;
+    found.target = Palette();
+  }
+  if (photos.size() > 1) publish(std::make_shared<Grade>(std::move(grade)));
+  return Status::converged;
+}
+
+}  // namespace ot::demo

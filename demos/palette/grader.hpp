@@ -1,0 +1,46 @@
+#pragma once
+
+#include "ot/graphics/palette.hpp"
+#include "viewer/picture_cache.hpp"
+
+namespace ot::demo {
+
+enum class Method { barycenter, exact };
+
+struct GradeSettings {
+  program::Paths files;  ///< The photo, or a folder of photos, and then the references.
+  Method method = Method::barycenter;
+  PaletteOptions options;
+  bool watched = false;
+};
+
+/// A photo file, and the table that regrades it.
+struct GradedFile {
+  std::filesystem::path file;  ///< Empty for a procedural sample.
+  Regrade regrade;
+};
+
+struct Grade {
+  program::Paths files;
+  std::vector<viewer::Card> cards;
+  std::vector<GradedFile> photos;  ///< The window shows the first.
+  std::shared_ptr<const viewer::Picture> photo;
+  std::shared_ptr<const viewer::Picture> only_reference;  ///< Unless there are more or none.
+  ColourLut blended;  ///< To the linear blend of the references.
+  /// A few thousand colours each: of the photo, the target and the linear blend.
+  std::array<Palette, 3> clouds;
+  bool complete = false;
+};
+
+/// Computes grades, and keeps the pictures that the next one can use again.
+class Grader {
+ public:
+  using Publish = std::function<void(std::shared_ptr<const Grade>)>;
+
+  Status run(GradeSettings settings, viewer::JobContext& context, const Publish& publish);
+
+ private:
+  viewer::PictureCache cache_{1600};
+};
+
+}  // namespace ot::demo

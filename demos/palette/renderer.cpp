@@ -1,0 +1,84 @@
+#include "palette/renderer.hpp"
+
+namespace ot::demo {
+namespace {
+
+void upload(const ColourLut& lut, const viewer::gl::Texture& texture) {
+  texture.bind(0);
+  constexpr int size = ColourLut::size;
+  glTexImage3D(GL_TEXTURE_3D, 0, GL_RGBA16, size, size, size, 0, GL_RGB, GL_FLOAT,
+               lut.nodes.data());
+}
+
+}  // namespace
+
+glm::vec2 sheet_size(const Image& image, const Image& photo) {
+  const glm::vec2 size(image.width, image.height);
+  const glm::vec2 room = glm::vec2(photo.width, photo.height) / static_cast<float>(photo.height);
+  return size * std::min(room.x / size.x, room.y / size.y);
+}
+
+PaletteRenderer::PaletteRenderer() {
+  std::vector<glm::vec3> ends;
+  for (int corner = 0; corner < 8; ++corner) {
+    for (const int axis : {1, 2, 4}) {
+      if ((corner & axis) != 0) continue;
+      for (const int end : {corner, corner | axis})
+        ends.emplace_back(end & 1, end >> 1 & 1, end >> 2);
+    }
+  }
+  cube_.upload(ends);
+}
+
+void PaletteRenderer::show(const std::shared_ptr<const Grade>& grade) {
+  if (grade == grade_) return;
+  if (!grade_ || grade_->photo != grade->photo) photo_.emplace(grade->photo->image);
+  if (grade->only_reference && (!grade_ || grade_->only_reference != grade->only_reference)) {
+    reference_.emplace(grade->only_reference->image);
+  }
+  grade_ = grade;
+  upload(grade->photos[0].regrade.lut, table_);
+  upload(grade->blended, blended_table_);
+  for (std::size_t k = 0; k < clouds_.size(); ++k) {
+    std::vector<Rgb> colours;
+    for (const Swatch& swatch : grade->clouds[k]) colours.push_back(swatch.colour);
+    clouds_[k].colours.upload(colours);
+  }
+}
+
+void PaletteRenderer::draw_sheet(const Image& image, const viewer::Frame& frame) const {
+  graded_.set("transform", frame.projection * frame.view)
+      .set("size", sheet_size(image, grade_->photo->image));
+  graded_.set("photo", 0).set("table", 1);
+  quad_.draw();
+}
+
+void PaletteRenderer::draw_photo(bool blended, double strength, double wipe,
+                                 const viewer::Frame& frame) const {
+  (blended ? blended_table_ : table_).bind(1);
+  photo_->bind(0);
+  graded_.set("strength", static_cast<float>(strength))
+      .set("wipe", static_cast<float>(wipe * frame.pixels.x));
+  draw_sheet(grade_->photo->image, frame);
+}
+
+void PaletteRenderer::draw_reference(const viewer::Frame& frame) const {
+  table_.bind(1);
+  reference_->bind(0);
+  graded_.set("strength", 0.0F);
+  draw_sheet(grade_->only_reference->image, frame);
+}
+
+void PaletteRenderer::draw_cloud(int index, const viewer::Frame& frame) const {
+  // Dark colours need something lighter behind them.
+  glClearColor(0.2F, 0.208F, 0.227F, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+  const glm::mat4 transform = frame.projection * frame.view;
+  swatches_.set("transform", transform)
+      .set("point_size", std::max(2.0F, static_cast<float>(frame.pixels.y) / 110));
+  clouds_[index].colours.draw(GL_POINTS);
+  edges_.set("transform", transform);
+  cube_.draw(GL_LINES);
+}
+
+}  // namespace ot::demo

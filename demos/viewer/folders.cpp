@@ -1,0 +1,52 @@
+#include "viewer/folders.hpp"
+
+#include <algorithm>
+
+#include "ot/io/output.hpp"
+
+namespace ot::viewer {
+
+namespace fs = std::filesystem;
+
+program::Paths files_in(const fs::path& folder, std::span<const std::string> extensions) {
+  program::Paths files;
+  std::error_code error;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    if (entry.is_regular_file(error) && !entry.path().filename().string().starts_with('.') &&
+        std::ranges::count(extensions, io::extension(entry.path())) > 0) {
+      files.push_back(entry.path());
+    }
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+program::Paths expand_folders(const program::Paths& files,
+                              std::span<const std::string> extensions) {
+  program::Paths expanded;
+  for (const fs::path& file : files) {
+    std::error_code error;
+    const program::Paths found =
+        fs::is_directory(file, error) ? files_in(file, extensions) : program::Paths{file};
+    if (found.empty())
+      throw InputError(file.string() + ": the folder has no file that this program reads");
+    expanded.insert(expanded.end(), found.begin(), found.end());
+  }
+  return expanded;
+}
+
+program::Paths expand_inputs(const program::Paths& files, const Description& description) {
+  if (files.empty() || !description.first_input_is_batch)
+    return expand_folders(files, description.input_extensions);
+  program::Paths expanded =
+      expand_folders({files.begin() + 1, files.end()}, description.input_extensions);
+  expanded.insert(expanded.begin(), files[0]);
+  return expanded;
+}
+
+bool names_folder(const fs::path& output) {
+  std::error_code error;
+  return !output.has_extension() || fs::is_directory(output, error);
+}
+
+}  // namespace ot::viewer

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "viewer/demo.hpp"
+
+namespace ot::viewer {
+
+/// Sorted by name: the files in `folder` that have one of `extensions`, hidden ones aside.
+program::Paths files_in(const std::filesystem::path& folder,
+                        std::span<const std::string> extensions);
+
+/// `files`, with each folder replaced by its `files_in`. Throws InputError if one has none.
+program::Paths expand_folders(const program::Paths& files, std::span<const std::string> extensions);
+
+/// As `expand_folders`, for a demo's whole list of inputs.
+program::Paths expand_inputs(const program::Paths& files, const Description& description);
+
+/// Whether an output's name asks for a folder: it is one, or has no extension.
+bool names_folder(const std::filesystem::path& output);
+
+}  // namespace ot::viewer
