@@ -26,8 +26,8 @@ double product_error(const Kernel& kernel, const Matrix& costs, double epsilon, 
       const double expected =
           terms.maxCoeff() + std::log((terms - terms.maxCoeff()).max(-700).exp().sum());
       if (!std::isfinite(out[i])) return 1.0;
-      worst = std::max(worst, std::abs(out[i] - expected) -
-                                  1e-14 * (std::abs(expected) + steepest));
+      worst =
+          std::max(worst, std::abs(out[i] - expected) - 1e-14 * (std::abs(expected) + steepest));
     }
     return worst;
   };
@@ -77,6 +77,11 @@ void check_kernels(int seed) {
     CHECK(product_error(*ladder->kernel(0, Precision::single), costs, epsilon, f, g) < 3e-5);
     CHECK(product_error(*ladder->kernel(0, Precision::full), costs, epsilon, f, g) < 1e-11);
   }
+  // A table made for one input must notice when it no longer suits the next.
+  const std::unique_ptr<Kernel> tabulating = dense.private_kernel(0, Precision::full);
+  CHECK(product_error(*tabulating, costs, epsilon, f, g) < 1e-11);
+  CHECK(product_error(*tabulating, costs, epsilon, any_logs(random, x.points, epsilon),
+                      any_logs(random, y.points, epsilon)) < 1e-11);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "entropic/dense_kernels.hpp"
 #include "ot/core/error.hpp"
 
 namespace ot::entropic {
@@ -12,6 +13,7 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double level_ratio = 4;
+constexpr Index max_table_entries = Index{1} << 24;  // 128 MB.
 
 using Fill = std::function<void(Index, Field&)>;
 
@@ -31,46 +33,9 @@ Fill costs_from(const Matrix& queries, const Matrix& others, Cost cost) {
     };
   }
   return [queries, axes = Eigen::ArrayXXd(others), cost](Index i, Field& out) {
-    out.setZero();
-    for (Index k = 0; k < axes.cols(); ++k) {
-      if (cost == Cost::cityblock) {
-        out += (axes.col(k) - queries(i, k)).abs();
-      } else {
-        out += (axes.col(k) - queries(i, k)).square();
-      }
-    }
-    if (cost == Cost::euclidean) out = out.sqrt();
+    fill_distances(&queries(i, 0), axes, cost, out);
   };
 }
-
-class DenseKernel final : public Kernel {
- public:
-  DenseKernel(const DenseCosts& costs, double epsilon, Precision precision)
-      : costs_(costs), scale_(1 / epsilon), precision_(precision) {}
-
-  void to_sources(const Field& on_targets, Field& out) const override {
-    run(costs_.row, costs_.sources, on_targets, out);
-  }
-  void to_targets(const Field& on_sources, Field& out) const override {
-    run(costs_.column, costs_.targets, on_sources, out);
-  }
-
- private:
-  void run(const Fill& fill, Index count, const Field& in, Field& out) const {
-    out.resize(count);
-    for_rows(count, in.size(), [&](Index i, Field& terms) {
-      fill(i, terms);
-      terms = in - terms * scale_;
-      // A point that reaches nothing gets a sum that is nil, yet cannot cancel an empty mass.
-      const double sum = log_sum_exp(terms.data(), terms.size(), precision_);
-      out[i] = is_log_zero(sum) ? -1e100 : sum;
-    });
-  }
-
-  const DenseCosts& costs_;
-  double scale_;
-  Precision precision_;
-};
 
 }  // namespace
 
@@ -87,7 +52,7 @@ double DenseCosts::spread() const {
 }
 
 DenseCosts matrix_costs(const MatrixView& costs) {
-  return {costs.rows(), costs.cols(), rows_of(costs), rows_of(costs.transpose())};
+  return {costs.rows(), costs.cols(), rows_of(costs), rows_of(costs.transpose()), true};
 }
 
 DenseCosts point_costs(const Matrix& sources, const Matrix& targets, Cost cost) {
@@ -113,7 +78,13 @@ double DenseLadder::epsilon(int level) const {
 }
 
 std::unique_ptr<Kernel> DenseLadder::kernel(int level, Precision precision) const {
-  return std::make_unique<DenseKernel>(costs_, epsilon(level), precision);
+  return dense_kernel(costs_, epsilon(level), precision);
+}
+
+std::unique_ptr<Kernel> DenseLadder::private_kernel(int level, Precision precision) const {
+  if (!costs_.tabulated && costs_.sources * costs_.targets > max_table_entries)
+    return kernel(level, precision);
+  return tabulating_kernel(costs_, epsilon(level));
 }
 
 }  // namespace ot::entropic

@@ -14,6 +14,7 @@ struct DenseCosts {
   /// Each fills in all the costs of one source, or of one target. Forbidden pairs are infinite.
   std::function<void(Index source, Field& costs)> row;
   std::function<void(Index target, Field& costs)> column;
+  bool tabulated = false;  ///< They are in memory, so a table of their size is no surprise.
 
   /// From the least to the greatest allowed cost, in a sample of the rows.
   [[nodiscard]] double spread() const;
@@ -35,6 +36,8 @@ class DenseLadder final : public Ladder {
   [[nodiscard]] int levels() const override { return levels_; }
   [[nodiscard]] double epsilon(int level) const override;
   [[nodiscard]] std::unique_ptr<Kernel> kernel(int level, Precision precision) const override;
+  [[nodiscard]] std::unique_ptr<Kernel> private_kernel(int level,
+                                                       Precision precision) const override;
 
  private:
   DenseCosts costs_;

@@ -79,6 +79,23 @@ void take_all_logarithms(double* values, Index count) {
   });
 }
 
+void fill_all_distances(const double* point, const Eigen::ArrayXXd& others, Cost cost,
+                        double* out) {
+  const auto fill = [&](auto tag, Index j) HWY_ATTR {
+    auto sum = hn::Zero(tag);
+    for (Index k = 0; k < others.cols(); ++k) {
+      const auto offset = hn::Sub(hn::LoadU(tag, &others(j, k)), hn::Set(tag, point[k]));
+      sum =
+          cost == Cost::cityblock ? hn::Add(sum, hn::Abs(offset)) : hn::MulAdd(offset, offset, sum);
+    }
+    hn::StoreU(cost == Cost::euclidean ? hn::Sqrt(sum) : sum, tag, out + j);
+  };
+  const auto width = static_cast<Index>(hn::Lanes(doubles));
+  Index j = 0;
+  for (; j + width <= others.rows(); j += width) fill(doubles, j);
+  for (; j < others.rows(); ++j) fill(hn::CappedTag<double, 1>(), j);
+}
+
 double log_sum_exp_of(double* values, Index count, Precision precision) {
   auto most = hn::Set(doubles, log_zero);
   for_groups(values, count, log_zero, [&](const double* some) HWY_ATTR {
@@ -103,6 +120,7 @@ namespace ot::entropic {
 
 HWY_EXPORT(exponentiate_all);
 HWY_EXPORT(take_all_logarithms);
+HWY_EXPORT(fill_all_distances);
 HWY_EXPORT(log_sum_exp_of);
 
 void exponentiate(double* values, Index count) {
@@ -115,6 +133,10 @@ void take_logarithms(double* values, Index count) {
 
 double log_sum_exp(double* values, Index count, Precision precision) {
   return HWY_DYNAMIC_DISPATCH(log_sum_exp_of)(values, count, precision);
+}
+
+void fill_distances(const double* point, const Eigen::ArrayXXd& others, Cost cost, Field& out) {
+  HWY_DYNAMIC_DISPATCH(fill_all_distances)(point, others, cost, out.data());
 }
 
 Field exp_of(Field logs) {

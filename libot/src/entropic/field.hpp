@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/parallel.hpp"
+#include "ot/core/cost.hpp"
 #include "ot/core/matrix.hpp"
 
 namespace ot::entropic {
@@ -58,6 +59,9 @@ void take_logarithms(double* values, Index count);
 
 /// log Σ exp. It overwrites the values.
 double log_sum_exp(double* values, Index count, Precision precision);
+
+/// The costs from `point` to each row of `others`, with SIMD. The cost is not a spherical one.
+void fill_distances(const double* point, const Eigen::ArrayXXd& others, Cost cost, Field& out);
 
 Field exp_of(Field logs);
 Field log_of(Field values);

@@ -27,6 +27,12 @@ class Ladder {
   [[nodiscard]] virtual double epsilon(int level) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Kernel> kernel(int level, Precision precision) const = 0;
 
+  /// A kernel for one thread and one plan, which may tune itself to that plan's scalings.
+  [[nodiscard]] virtual std::unique_ptr<Kernel> private_kernel(int level,
+                                                               Precision precision) const {
+    return kernel(level, precision);
+  }
+
   /// Masses at `level`, from those at the level below.
   [[nodiscard]] virtual Field coarsen_sources(int /*level*/, const Field& masses) const {
     return masses;

@@ -120,7 +120,8 @@ Scalings solve_pair(const Ladder& ladder, int last, const Field& a, const Field&
     const Goal here = level == last
                           ? Goal{goal.tolerance, goal.max_iterations}
                           : coarse_goal(goal.tolerance, goal.max_iterations, level - last);
-    const std::unique_ptr<Kernel> kernel = ladder.kernel(level, precision_for(here.tolerance));
+    const std::unique_ptr<Kernel> kernel =
+        ladder.private_kernel(level, precision_for(here.tolerance));
     const auto step = [&](double share) { return pair.step(*kernel, share, here.tolerance); };
     if (!iterate(step, here, level_progress(progress, level - last), result.tally)) return result;
   }

@@ -77,7 +77,8 @@ struct Reduction {
             [&](Index i, Field& row) { costs.row(i, row), row = row - rows[i] - columns; },
             [&](Index j, Field& column) {
               costs.column(j, column), column = column - rows - columns[j];
-            }};
+            },
+            costs.tabulated};
   }
 };
 

@@ -53,7 +53,7 @@ struct [[nodiscard]] EntropicTransport {
   std::int64_t iterations = 0;  ///< On all levels of detail together.
 };
 
-/// Between point clouds, in memory linear in the points.
+/// Between point clouds, in memory linear in the points, plus a table of at most 128 MB.
 EntropicTransport sinkhorn(const Cloud& source, const Cloud& target, Cost cost = Cost::sqeuclidean,
                            const SinkhornOptions& options = {});
 
