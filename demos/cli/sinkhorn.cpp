@@ -41,9 +41,7 @@ int sinkhorn_command(std::span<const std::string> arguments) {
   if (!command.parse(arguments)) return 0;
   check_array_output(command.output, inputs.files());
   check_array_output(map, inputs.files());
-  if (!map.empty() && map.lexically_normal() == command.output.lexically_normal()) {
-    throw InputError("--map and -o name the same file");
-  }
+  program::check_distinct(map, command.output);
   if (rho > 0) options.rho = rho;
   options.wants_plan = !command.output.empty();
   options.wants_map = !map.empty();

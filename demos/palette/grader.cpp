@@ -9,10 +9,7 @@
 namespace ot::demo {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr int cloud_size = 5000;
-constexpr std::size_t max_references = 64;
 
 /// The real photographs if the set-up has unpacked them all, and otherwise drawn ones.
 std::vector<viewer::PictureSource> sample_sources() {
@@ -21,12 +18,13 @@ std::vector<viewer::PictureSource> sample_sources() {
                                     {"Alpine", "picosdeeuropa_by_Aitzol_Berasategi.jpg"},
                                     {"Brushes", "Picture_1A_by_freespace.jpg"},
                                     {"Lamplight", "Wine_by_Jakkub_Mede.jpg"}}) {
-    if (const auto file = viewer::find_sample(name)) sources.push_back({*file, label});
+    if (const auto file = viewer::find_sample(name)) sources.emplace_back(*file, label);
   }
   if (sources.size() == 4) return sources;
   sources.clear();
   for (Landscape& landscape : draw_landscapes()) {
-    sources.push_back({{}, landscape.name, [image = std::move(landscape.image)] { return image; }});
+    sources.emplace_back("", landscape.name,
+                         [image = std::move(landscape.image)] { return image; });
   }
   return sources;
 }
@@ -53,18 +51,11 @@ Regrade regrade(const Palette& photo, std::span<const Palette> references, Metho
 }
 
 void check(const GradeSettings& settings, std::size_t references) {
-  if (references > max_references) {
-    throw InputError(
-        fmt::format("{} references are past the limit of {}", references, max_references));
-  }
   if (references == 0) throw InputError("give a photo and at least one reference (see --help)");
   if (settings.method == Method::exact && references > 1) {
     throw InputError(fmt::format("--method exact takes one reference, not {}", references));
   }
-  if (!settings.options.weights.empty() && settings.options.weights.size() != references) {
-    throw InputError(fmt::format("--weights has {} numbers for {} references",
-                                 settings.options.weights.size(), references));
-  }
+  check_palette_options(settings.options, references);
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "ot/io/image.hpp"
@@ -81,8 +82,7 @@ class PaletteDemo final : public viewer::Demo {
     settings.files = request.inputs;
     settings.watched = request.wants_preview;
     settings.options.blur = blur_ / 255;
-    // Weights set by hand belong to the files that they were set for.
-    if (grade_ && grade_->files != request.inputs) settings.options.weights.clear();
+    settings.options.weights = weights_for(request.inputs);
     return [this, settings](viewer::JobContext& context) {
       return grader_.run(settings, context, [&](const std::shared_ptr<const Grade>& grade) {
         context.publish([this, grade] { install(grade); });
@@ -145,11 +145,25 @@ class PaletteDemo final : public viewer::Demo {
  private:
   [[nodiscard]] std::size_t references() const { return grade_->cards.size() - 1; }
 
+  /// Weights set by hand stay with their files, and are dropped when a new reference comes.
+  [[nodiscard]] std::vector<double> weights_for(const program::Paths& files) const {
+    const std::vector<double>& weights = settings_.options.weights;
+    if (!grade_ || grade_->files == files) return weights;
+    const program::Paths& old = grade_->files;
+    if (weights.size() + 1 != old.size()) return {};
+    std::vector<double> moved;
+    for (std::size_t k = 1; k < files.size(); ++k) {
+      const auto found = std::find(old.begin() + 1, old.end(), files[k]);
+      if (found == old.end()) return {};
+      moved.push_back(weights[found - old.begin() - 1]);
+    }
+    return moved.size() > 1 && std::ranges::max(moved) > 0 ? moved : std::vector<double>{};
+  }
+
   void install(const std::shared_ptr<const Grade>& grade) {
-    const bool other_files = grade_ && grade_->files != grade->files;
+    settings_.options.weights = weights_for(grade->files);
     grade_ = grade;
-    if (other_files || settings_.options.weights.size() != references())
-      settings_.options.weights.clear();
+    if (settings_.options.weights.size() != references()) settings_.options.weights.clear();
     if (references() != 1) settings_.method = Method::barycenter;
   }
 

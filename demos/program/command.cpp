@@ -116,6 +116,14 @@ int guarded_main(std::string_view name, int argc, char** argv,
   }
 }
 
+void check_distinct(const std::filesystem::path& first, const std::filesystem::path& second) {
+  namespace fs = std::filesystem;
+  if (first.empty() || second.empty()) return;
+  if (fs::weakly_canonical(fs::absolute(first)) != fs::weakly_canonical(fs::absolute(second)))
+    return;
+  throw InputError(first.string() + ": two outputs would be written to this file");
+}
+
 std::string_view version() {
   return OT_VERSION;
 }

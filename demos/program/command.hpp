@@ -73,6 +73,9 @@ int guarded_main(std::string_view name, int argc, char** argv,
 
 std::string_view version();
 
+/// Throws InputError if two outputs are one file. An empty name asks for none.
+void check_distinct(const std::filesystem::path& first, const std::filesystem::path& second);
+
 /// Calls `body`, and starts the message of an InputError that it throws with the file's name.
 template <class Body>
 auto about_file(const std::filesystem::path& file, const Body& body) {

@@ -1,1 +1,1 @@
-ot_demo(ot-stipple SOURCES loop.cpp main.cpp renderer.cpp samples.cpp LIBRARIES ot::graphics TBB::tbb)
+ot_demo(ot-stipple SOURCES loop.cpp main.cpp renderer.cpp samples.cpp LIBRARIES ot::stipple TBB::tbb)

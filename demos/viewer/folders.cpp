@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ot/io/output.hpp"
+#include "ot/io/video.hpp"
 
 namespace ot::viewer {
 
@@ -26,6 +27,11 @@ program::Paths expand_folders(const program::Paths& files,
   program::Paths expanded;
   for (const fs::path& file : files) {
     std::error_code error;
+    if (const program::Paths frames = io::numbered_files(file);
+        !frames.empty() && !fs::exists(file, error)) {
+      expanded.insert(expanded.end(), frames.begin(), frames.end());
+      continue;
+    }
     const program::Paths found =
         fs::is_directory(file, error) ? files_in(file, extensions) : program::Paths{file};
     if (found.empty())

@@ -8,7 +8,8 @@ namespace ot::viewer {
 program::Paths files_in(const std::filesystem::path& folder,
                         std::span<const std::string> extensions);
 
-/// `files`, with each folder replaced by its `files_in`. Throws InputError if one has none.
+/// `files`, with each folder replaced by its `files_in`, and each numbered name by its frames.
+/// Throws InputError if a folder has none.
 program::Paths expand_folders(const program::Paths& files, std::span<const std::string> extensions);
 
 /// As `expand_folders`, for a demo's whole list of inputs.

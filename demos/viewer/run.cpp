@@ -34,7 +34,9 @@ int run_headless(Demo& demo, program::Command& command, const Playback& playback
   bool draws = !display.screenshot.empty();
   if (draws) {
     io::check_extension(display.screenshot, std::vector<std::string>{".png"});
-    io::check_output(display.screenshot, command.inputs);
+    io::check_output(display.screenshot,
+                     expand_folders(command.inputs, demo.describe().input_extensions));
+    program::check_distinct(display.screenshot, command.output);
   }
   if (!command.output.empty()) {
     draws |= output_format(command.output, demo, command.inputs).kind != Format::Kind::data;

@@ -67,7 +67,7 @@ void Session::cancel() {
   exporter_.reset();
   wanted_file_.clear();
   worker_.cancel();
-  command.inputs = shown_inputs_;
+  if (has_result_) command.inputs = shown_inputs_;
 }
 
 std::optional<Timeline> Session::timeline() const {

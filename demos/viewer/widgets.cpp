@@ -18,6 +18,9 @@ struct Hover {
   int waiting_frame = -1;
 } hover;
 
+/// The share slider that was last active.
+ImGuiID typed_share = 0;
+
 /// Two or three digits are all that a dragged value means, and they keep command lines short.
 double tidy(double value, bool whole) {
   if (value == 0) return 0;
@@ -143,13 +146,20 @@ bool share_slider(double& share, ImVec2 position, float width) {
   const float length = std::max(width - px(42), 1.0F);
   const float middle = position.y + ImGui::GetFontSize() / 2;
   ImGui::SetCursorScreenPos({position.x - px(5), position.y});
-  ImGui::InvisibleButton("share", {length + px(10), ImGui::GetFontSize()});
-  const double before = share;
-  if (ImGui::IsItemActive()) {
-    share =
-        std::round(std::clamp((ImGui::GetMousePos().x - position.x) / length, 0.0F, 1.0F) * 100) /
-        100.0;
-  }
+  // An ordinary slider, unseen until Ctrl+click turns it into a text field.
+  const bool typing = ImGui::GetIO().WantTextInput && typed_share == ImGui::GetID("##share");
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(4), 0});
+  ImGui::PushStyleVar(ImGuiStyleVar_GrabMinSize, px(6));
+  ImGui::PushStyleVar(ImGuiStyleVar_Alpha, typing ? 1 : 1e-3F);
+  ImGui::SetNextItemWidth(length + px(10));
+  auto percent = static_cast<float>(100 * share);
+  const bool moved =
+      ImGui::SliderFloat("##share", &percent, 0, 100, "%.0f", ImGuiSliderFlags_AlwaysClamp);
+  ImGui::PopStyleVar(3);
+  if (ImGui::IsItemActive()) typed_share = ImGui::GetID("##share");
+  if (typing && !ImGui::IsItemActive()) typed_share = 0;
+  if (moved) share = std::round(percent) / 100.0;
+  if (typing) return moved;
   const float knob = position.x + length * static_cast<float>(share);
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled({position.x, middle - px(2)}, {position.x + length, middle + px(2)},
@@ -159,7 +169,7 @@ bool share_slider(double& share, ImVec2 position, float width) {
   const std::string text = fmt::format("{:.0f}%", 100 * share);
   list.AddText({position.x + width - ImGui::CalcTextSize(text.c_str()).x, position.y},
                colour::quiet, text.c_str());
-  return std::abs(share - before) > 0.004;
+  return moved;
 }
 
 bool control(const Parameter& parameter) {

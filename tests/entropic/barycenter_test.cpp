@@ -99,6 +99,27 @@ TEST_CASE("grids that are mostly zero") {
   }
 }
 
+TEST_CASE("both kinds converge on a few scattered cells, and keep the mean") {
+  for (int seed = 0; seed < 40; ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    const Shape shape = seed % 2 == 0 ? Shape{16, 16} : Shape{6, 7, 11};
+    const Matrix cells = cells_of(shape);
+    std::vector<Vector> histograms(2, Vector::Zero(cells.rows()));
+    for (int k = 0; k < 8; ++k)
+      histograms[k % 2][up_to(random, static_cast<int>(cells.rows())) - 1] += 0.1 * ((k >> 1) + 1);
+    for (const bool debiased : {false, true}) {
+      const Barycenter result = barycenter(GridSupport{shape}, histograms, {},
+                                           {.debiased = debiased, .max_iterations = 20'000});
+      REQUIRE(result.status == Status::converged);
+      // At a face the kernel is cut off, which pulls a mean inwards by up to 0.52 of a cell.
+      const Vector drift =
+          cells.transpose() * (result.masses - (histograms[0] + histograms[1]) / 2);
+      CHECK(drift.lpNorm<Eigen::Infinity>() < 0.52);
+    }
+  }
+}
+
 TEST_CASE("the default is within 0.001 of the limit, from a cold or a warm start, on any threads") {
   const std::vector<Vector> shapes = five_shapes(96);
   const Vector weights{{0.3, 0, 0.3, 0.15, 0.25}};

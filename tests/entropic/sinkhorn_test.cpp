@@ -22,7 +22,7 @@ void certify(const EntropicTransport& result, const Matrix& costs, const Vector&
   const Vector& f = result.source_potentials;
   const Vector& g = result.target_potentials;
   const Matrix exponents = (((-costs).colwise() + f).rowwise() + g.transpose()) / result.epsilon;
-  const Matrix product = a * b.transpose();
+  const Matrix product = a * b.transpose() / std::sqrt(a.sum() * b.sum());
   const Matrix plan = (product.array() > 0).select(product.array() * exponents.array().exp(), 0);
   const Vector rows = plan.rowwise().sum();
   const Vector columns = plan.colwise().sum();
@@ -93,6 +93,11 @@ TEST_CASE("random grids of any shapes meet the conditions of optimality") {
       for (int k = 0; k < rank; ++k)
         grids[side].shape.push_back(up_to(random, std::array{150, 26, 9}[rank - 1]));
       masses[side] = some_masses(random, checked_cells(grids[side].shape, "grid"), rho);
+      if (seed % 5 < 2)
+        masses[side].tail(masses[side].size() - 1) =
+            (uniform(random, masses[side].size() - 1, 1).array() < 0.03)
+                .select(masses[side].tail(masses[side].size() - 1), 0);
+      if (rho == inf) masses[side] /= masses[side].sum();
       grids[side].values.assign(masses[side].begin(), masses[side].end());
     }
     const SinkhornOptions options{.epsilon = std::array{0.5, 2.0, 8.0, 200.0}[seed % 4],
@@ -130,7 +135,7 @@ TEST_CASE("forbidden pairs carry nothing, or make the problem infeasible") {
     CHECK(sinkhorn_matrix(Matrix{{1, no}, {2, no}}).status == Status::infeasible);
     const EntropicTransport partial = sinkhorn_matrix(Matrix{{0, no}, {no, no}}, Vector{{1, 1}},
                                                       Vector{{1, 1}}, {.epsilon = 0.1, .rho = 1});
-    CHECK(partial.mass == Approx(1).epsilon(1e-5));
+    CHECK(partial.mass == Approx(std::pow(0.5, 0.1 / 2.1)).epsilon(1e-5));
   }
 }
 
@@ -151,13 +156,23 @@ TEST_CASE("the divergence from a translate is the square of the shift at every e
   for (const int count : {40, 700}) {
     const Cloud x{uniform(random, count, 2)};
     const Cloud y{x.points.rowwise() + Eigen::RowVector2d(0.3, -0.4)};
-    for (const double epsilon : {1e-3, 0.05, 100.0}) {
+    for (const double epsilon : {1e-3, 0.05, 100.0, 1e14}) {
       const SinkhornOptions options{.epsilon = epsilon, .wants_divergence = true};
       CHECK(std::abs(sinkhorn(x, y, Cost::sqeuclidean, options).divergence - 0.25) < 1e-6);
     }
     const SinkhornOptions loose{.epsilon = 0.05, .rho = 0.5, .wants_divergence = true};
     CHECK(std::abs(sinkhorn(x, x, Cost::sqeuclidean, loose).divergence) < 1e-9);
   }
+}
+
+TEST_CASE("unbalanced results scale with the unit of mass") {
+  Random random(4);
+  const Cloud x{uniform(random, 20, 2), uniform(random, 20, 1)};
+  const Cloud y{uniform(random, 30, 2), uniform(random, 30, 1)};
+  const SinkhornOptions options{.epsilon = 0.1, .rho = 0.2};
+  CHECK(sinkhorn(Cloud{x.points, 1e6 * x.masses}, Cloud{y.points, 1e6 * y.masses},
+                 Cost::sqeuclidean, options)
+            .mass == Approx(1e6 * sinkhorn(x, y, Cost::sqeuclidean, options).mass));
 }
 
 TEST_CASE("one point, and many copies of one, cost nothing") {

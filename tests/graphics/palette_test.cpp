@@ -71,6 +71,13 @@ TEST_CASE("grey and flat photos give finite colours with the reference's mean") 
   }
 }
 
+TEST_CASE("a flat photo stays flat") {
+  const Image flat = grey_picture(
+      20, 20, [](double, double) { return 0.5; }, 8);
+  for (const bool exact : {false, true})
+    CHECK(count_levels(graded(flat, ramp(0, 1, 8), exact)) == 1);
+}
+
 TEST_CASE("transparent pixels do not count, and alpha survives") {
   Image photo = scene_picture(0.6, 0.4, 0.3);
   Image littered = photo;

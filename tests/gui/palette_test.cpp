@@ -135,6 +135,10 @@ TEST_CASE("in the window, the wipe, the weights and the strength change the pict
   REQUIRE(eventually([&] { return fs::exists(looks.out); }));
   CHECK(mean_channel(io::read_image(looks.out), 2) > 0.65);
 
+  INFO("a weight set by hand moves up with its file");
+  screen.drag(236, 206, 236, 206);
+  CHECK(screen.copies("green.PNG' --weights 1,0"));
+
   screen.drag(200, 343, 50, 343);
   CHECK(screen.shows(leads(0, 400)));
   INFO("the clouds turn once, and then the window rests");

@@ -120,6 +120,9 @@ TEST_CASE("videos and numbered pictures hold the whole loop") {
     const Image picture = io::read_image(discs.scratch / "frames" / (frame + std::string(".png")));
     CHECK(std::abs(darkness(picture).second - 0.5 - (u - 0.5) / 1.06) < 0.005);
   }
+  CHECK(
+      report({"ot-stipple", discs.scratch / "frames/%02d.png", "--points", "9"})["costs"].size() ==
+      20);
   const std::string input = discs.scratch / "frames/03.png";
   check_refused({"ot-stipple", input, "--points", "9", "-o", discs.scratch / "frames/%02d.png"},
                 {"would replace", "03.png"});
@@ -160,6 +163,7 @@ TEST_CASE("bad input is refused, and nothing is written") {
                 {"0 to 2"});
   check_refused({"ot-stipple", "-o", discs.scratch / "out.obj"}, {"out.obj", ".svg"});
   check_refused({"ot-stipple", discs.left, "-o", discs.left}, {"would replace"});
+  check_refused({"ot-stipple", "-o", out, "--screenshot", out}, {"two outputs"});
   check_refused({"ot-stipple"}, {"cannot open a window"});
   CHECK(!fs::exists(out));
 }

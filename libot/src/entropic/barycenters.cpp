@@ -138,9 +138,10 @@ Barycenter Barycenters::solve(const Vector& weights, const BarycenterOptions& op
   Tally tally{.error = Transport::unknown};
   for (int index = ladder_->levels() - 1; index >= last; --index) {
     Level& level = levels_[index];
-    const Goal goal = index == last
-                          ? Goal{options.tolerance, options.max_iterations}
-                          : coarse_goal(options.tolerance, options.max_iterations, index - last);
+    Goal goal = index == last
+                    ? Goal{options.tolerance, options.max_iterations}
+                    : coarse_goal(options.tolerance, options.max_iterations, index - last);
+    goal.may_circle = options.debiased;
     if (!level.kernel || level.precision != precision_for(goal.tolerance)) {
       level.precision = precision_for(goal.tolerance);
       level.kernel = ladder_->kernel(index, level.precision);

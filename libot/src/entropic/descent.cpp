@@ -86,7 +86,8 @@ bool SimplexDescent::minimize(const Objective& objective, Vector& weights, doubl
     const double length = step.lpNorm<Eigen::Infinity>();
     const double gain = -here->gradient.dot(step) / 2;
     if (!(length > tolerance && gain > 0.01 * tolerance * here->value)) return true;
-    const Vector trial = (weights + step).cwiseMax(0);
+    Vector trial = (weights + step).cwiseMax(0);
+    trial /= trial.sum();
     std::optional<Evaluation> there = objective(trial);
     if (!there) return false;
     // A step that fails still shows the curvature, and the next is shorter.

@@ -14,7 +14,8 @@ void subtract(const Field& a, double scale, const Field& b, Field& out) {
 }
 
 Goal coarse_goal(double tolerance, std::int64_t max_iterations, int levels_up) {
-  return {std::max(tolerance * std::pow(0.3, levels_up), 2e-5), max_iterations, 100 * levels_up};
+  return {std::max(tolerance * std::pow(0.3, levels_up), 2e-5), max_iterations, false,
+          100 * levels_up};
 }
 
 Progress level_progress(const Progress& whole, int levels_up) {
@@ -26,6 +27,8 @@ bool iterate(const std::function<Residual(double share)>& step, const Goal& goal
   Momentum momentum;
   double first_error = 0;
   double done = 0;
+  double best = HUGE_VAL;
+  int stalled = 0;
   for (int count = 1;; ++count) {
     if (progress.cancelled() || tally.iterations >= goal.max_iterations) {
       tally.status = progress.cancelled() ? Status::cancelled : Status::iteration_limit;
@@ -36,6 +39,12 @@ bool iterate(const std::function<Residual(double share)>& step, const Goal& goal
     ++tally.iterations;
     if (tally.error <= goal.tolerance || count == goal.patience) return true;
     momentum.record(residual);
+    stalled = tally.error < best ? 0 : stalled + 1;
+    best = std::min(best, tally.error);
+    if (goal.may_circle && stalled == 100) {
+      momentum.calm();
+      best = HUGE_VAL;
+    }
     first_error = std::max(first_error, std::min(tally.error, 1.0));
     done = std::max(done,
                     std::log(first_error / tally.error) / std::log(first_error / goal.tolerance));

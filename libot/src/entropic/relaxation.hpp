@@ -29,10 +29,15 @@ struct Residual {
 class Momentum {
  public:
   [[nodiscard]] double share() const { return age_ / (age_ + 3); }
-  void record(const Residual& residual) { age_ = residual.alignment < 0 ? 0 : age_ + 1; }
+  void record(const Residual& residual) {
+    age_ = residual.alignment < 0 ? 0 : std::min(age_ + 1, max_age_);
+  }
+  /// Lowers the most momentum that there will be.
+  void calm() { max_age_ = std::min(max_age_, 64.0) / 4; }
 
  private:
   double age_ = 0;
+  double max_age_ = HUGE_VAL;
 };
 
 /// A field that iterates. Its last plain value is `value` − `overshoot`.
@@ -98,6 +103,8 @@ struct Tally {
 struct Goal {
   double tolerance;
   std::int64_t max_iterations;  ///< On the tally.
+  /// The iteration is no descent of a convex function, so momentum can keep it circling.
+  bool may_circle = false;
   int patience = 0;  ///< If positive, this many iterations are enough, as for a coarse level.
 };
 

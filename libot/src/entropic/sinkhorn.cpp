@@ -44,10 +44,16 @@ Field masses_for(const Vector& masses, Index count, std::string_view name,
   return is_balanced(options) || masses.size() == 0 ? scaled : masses;
 }
 
+/// A balanced plan stops changing long before ε is this many times the spread of the costs, and
+/// past that, ε would only magnify rounding.
+double usable_epsilon(const SinkhornOptions& options, double spread) {
+  return is_balanced(options) && spread > 0 ? std::min(options.epsilon, 1e7 * spread)
+                                            : options.epsilon;
+}
+
 double choose_epsilon(const DenseCosts& costs, const SinkhornOptions& options) {
-  if (options.epsilon > 0) return options.epsilon;
   const double spread = costs.spread();
-  return spread > 0 ? spread / 100 : 1;
+  return options.epsilon > 0 ? usable_epsilon(options, spread) : spread > 0 ? spread / 100 : 1;
 }
 
 /// Takes each row's least cost off it, and then each column's, among the pairs with mass. A
@@ -90,6 +96,25 @@ struct Solve {
   EntropicTransport result;
   Field target_scaling;   ///< The plan's, with the masses in it.
   Field source_marginal;  ///< The plan's.
+  /// The masses are solved for in this unit, their geometric mean, so that no result depends on
+  /// theirs.
+  double unit = 1;
+
+  Solve(const SinkhornOptions& chosen, Field source_masses, Field target_masses)
+      : options(chosen), a(std::move(source_masses)), b(std::move(target_masses)) {
+    if (is_balanced(options)) return;
+    unit = std::sqrt(a.sum()) * std::sqrt(b.sum());
+    a /= unit;
+    b /= unit;
+  }
+
+  EntropicTransport finish() {
+    for (double* total : {&result.cost, &result.objective, &result.divergence, &result.mass})
+      *total *= unit;
+    for (PlanEntry& entry : result.plan) entry.mass *= unit;
+    if (options.epsilon > 0) result.epsilon = options.epsilon;
+    return std::move(result);
+  }
 
   [[nodiscard]] PairGoal goal() const {
     return {options.tolerance, options.max_iterations, options.rho};
@@ -107,8 +132,7 @@ struct Solve {
     result.source_potentials = epsilon * scalings.source;
     result.target_potentials = epsilon * scalings.target;
     target_scaling = log_of(b) + scalings.target;
-    source_marginal =
-        is_balanced(options) ? a : exp_of(log_of(a) - scalings.source * (epsilon / options.rho));
+    source_marginal = marginal_for(result.source_potentials.array());
     return true;
   }
 
@@ -158,14 +182,59 @@ struct Solve {
     result.objective += (a * reduction->rows).sum() + (b * reduction->columns).sum();
   }
 
-  /// For the squared cost under any kernel: the cost and the map follow from the rows' moments.
+  /// For the squared cost under any kernel.
   void run_squared(const Ladder& ladder, const Matrix& x, const Matrix& y) {
     if (options.wants_plan) check_pairs(x.rows(), y.rows());
     if (!run(ladder)) return;
-    if (options.wants_plan) {
-      const DenseCosts costs = point_costs(x, y, Cost::sqeuclidean);
-      return walk_plan(costs, costs, options.wants_map ? &y : nullptr);
-    }
+    if (!options.wants_plan) return take_moments(ladder, x, y);
+    const DenseCosts costs = point_costs(x, y, Cost::sqeuclidean);
+    walk_plan(costs, costs, options.wants_map ? &y : nullptr);
+  }
+
+  /// For grids that are nearly empty: solves between the cells that have mass, and extends the
+  /// potentials and the map to the rest.
+  void run_sparse(const Ladder& ladder, const Matrix& x, const Matrix& y) {
+    const auto occupied = [](const Field& masses) {
+      Eigen::ArrayXi cells((masses > 0).count());
+      for (int i = 0, k = 0; i < masses.size(); ++i) {
+        if (masses[i] > 0) cells[k++] = i;
+      }
+      return cells;
+    };
+    const Eigen::ArrayXi rows = occupied(a);
+    const Eigen::ArrayXi columns = occupied(b);
+    SinkhornOptions few = options;
+    const double epsilon = few.epsilon = ladder.epsilon(0);
+    few.wants_map = false;
+    result = sinkhorn(Cloud{x(rows, Eigen::all), a(rows)},
+                      Cloud{y(columns, Eigen::all), b(columns)}, Cost::sqeuclidean, few);
+    if (result.status != Status::converged) return;
+    for (PlanEntry& entry : result.plan)
+      entry = {rows[entry.source], columns[entry.target], entry.mass};
+
+    const std::unique_ptr<Kernel> kernel = ladder.kernel(0, Precision::full);
+    const double gain = -epsilon / (1 + epsilon / options.rho);
+    const Vector f = result.source_potentials;
+    const Vector g = result.target_potentials;
+    Field source_scaling = log_of(a);
+    target_scaling = log_of(b);
+    source_scaling(rows) += f.array() / epsilon;
+    target_scaling(columns) += g.array() / epsilon;
+    Field sums;
+    kernel->to_sources(target_scaling, sums);
+    (result.source_potentials = gain * sums)(rows) = f;
+    kernel->to_targets(source_scaling, sums);
+    (result.target_potentials = gain * sums)(columns) = g;
+    source_marginal = marginal_for(result.source_potentials.array());
+    if (options.wants_map) take_moments(ladder, x, y);
+  }
+
+  [[nodiscard]] Field marginal_for(const Field& source_potentials) const {
+    return is_balanced(options) ? a : exp_of(log_of(a) - source_potentials / options.rho);
+  }
+
+  /// Under the squared cost, the cost and the map follow from the moments of the plan's rows.
+  void take_moments(const Ladder& ladder, const Matrix& x, const Matrix& y) {
     const std::unique_ptr<Kernel> kernel = ladder.kernel(0, Precision::full);
     const auto apply = [&](const Field& in, Field& out) { kernel->to_sources(in, out); };
     Field sums;
@@ -233,7 +302,7 @@ EntropicTransport sinkhorn(const Cloud& source, const Cloud& target, Cost cost,
     if (std::unique_ptr<Ladder> ladder = lattice(points, points)) return ladder;
     return std::make_unique<DenseLadder>(point_costs(points, points, cost), epsilon);
   });
-  return std::move(solve.result);
+  return solve.finish();
 }
 
 EntropicTransport sinkhorn(const Grid& source, const Grid& target, Cost cost,
@@ -245,16 +314,25 @@ EntropicTransport sinkhorn(const Grid& source, const Grid& target, Cost cost,
     to.masses = Eigen::Map<const Vector>(target.values.data(), to.masses.size());
   }
   if (cost != Cost::sqeuclidean) return sinkhorn(from, to, cost, options);
-  const double epsilon = options.epsilon > 0 ? options.epsilon : 2;
-  if (epsilon < 0.005)
-    throw InputError(fmt::format("on a grid, epsilon must be at least 0.005, not {}", epsilon));
+  if (options.epsilon > 0 && options.epsilon < 0.005) {
+    throw InputError(
+        fmt::format("on a grid, epsilon must be at least 0.005, not {}", options.epsilon));
+  }
+  const double spread = from.points.bottomRows(1).cwiseMax(to.points.bottomRows(1)).squaredNorm();
+  const double epsilon = options.epsilon > 0 ? usable_epsilon(options, spread) : 2;
   Solve solve{options, from.masses, to.masses};
-  solve.run_squared(GridLadder(source.shape, target.shape, epsilon), from.points, to.points);
+  const GridLadder ladder(source.shape, target.shape, epsilon);
+  // A cell costs more than 10 pairs do.
+  if ((solve.a > 0).count() * (solve.b > 0).count() < 10 * (solve.a.size() + solve.b.size())) {
+    solve.run_sparse(ladder, from.points, to.points);
+    return solve.finish();
+  }
+  solve.run_squared(ladder, from.points, to.points);
   solve.add_divergence([&](int side) {
     const Shape& shape = side == 0 ? source.shape : target.shape;
     return std::make_unique<GridLadder>(shape, shape, epsilon);
   });
-  return std::move(solve.result);
+  return solve.finish();
 }
 
 EntropicTransport sinkhorn_matrix(const MatrixView& costs, const Vector& source_masses,
@@ -277,7 +355,7 @@ EntropicTransport sinkhorn_matrix(const MatrixView& costs, const Vector& source_
   }
   const DenseCosts table = matrix_costs(costs);
   solve.run_dense(table, choose_epsilon(table, options), nullptr);
-  return std::move(solve.result);
+  return solve.finish();
 }
 
 }  // namespace ot

@@ -1,4 +1,12 @@
-ot_library(graphics
-  lloyd.cpp plane.cpp stipple.cpp stipple_motion.cpp stipple_svg.cpp
-  lut.cpp lut_fit.cpp palette.cpp palette_match.cpp palette_projection.cpp)
-target_link_libraries(ot_graphics PUBLIC ot::core PRIVATE ot::discrete ot::entropic fmt::fmt TBB::tbb)
+# A target for each demo's mathematics, so that a demo builds only its own. ot::graphics is all.
+ot_library(stipple lloyd.cpp plane.cpp stipple.cpp stipple_motion.cpp stipple_svg.cpp)
+target_link_libraries(ot_stipple PUBLIC ot::core PRIVATE ot::discrete fmt::fmt TBB::tbb)
+
+ot_library(palette lut.cpp lut_fit.cpp palette.cpp palette_match.cpp palette_projection.cpp)
+target_link_libraries(ot_palette
+  PUBLIC ot::core
+  PRIVATE ot::discrete ot::entropic fmt::fmt TBB::tbb)
+
+add_library(ot_graphics INTERFACE)
+add_library(ot::graphics ALIAS ot_graphics)
+target_link_libraries(ot_graphics INTERFACE ot::stipple ot::palette)

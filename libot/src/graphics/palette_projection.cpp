@@ -13,7 +13,6 @@
 namespace ot {
 namespace {
 
-constexpr std::size_t max_references = 64;
 constexpr int target_swatches = 20'000;
 
 /// The colour cube as a grid, with black and white on its corner cells and red as the slowest axis.
@@ -32,23 +31,28 @@ class Cube {
     return {support().shape, {masses.begin(), masses.end()}};
   }
 
-  /// Each colour is shared among the eight cells around it, which keeps its mean.
+  /// Calls visit(cell, share) for the eight cells around a colour. Their mean is the colour.
+  template <class Visit>
+  void for_cells_around(const Rgb& colour, const Visit& visit) const {
+    Index cell = 0;
+    std::array<std::array<double, 2>, 3> shares{};
+    for (int c = 0; c < 3; ++c) {
+      const double place = std::clamp(colour[c], 0.0F, 1.0F) * (bins_ - 1.0);
+      const int below = std::min(static_cast<int>(place), bins_ - 2);
+      cell = cell * bins_ + below;
+      shares[c] = {below + 1 - place, place - below};
+    }
+    for (int corner = 0; corner < 8; ++corner) {
+      const int r = corner >> 2, g = corner >> 1 & 1, b = corner & 1;
+      visit(cell + (r * bins_ + g) * bins_ + b, shares[0][r] * shares[1][g] * shares[2][b]);
+    }
+  }
+
   [[nodiscard]] Vector histogram(const Palette& palette) const {
     Vector masses = Vector::Zero(Index{bins_} * bins_ * bins_);
-    for (const auto& [colour, weight] : palette) {
-      Index cell = 0;
-      std::array<std::array<double, 2>, 3> shares{};
-      for (int c = 0; c < 3; ++c) {
-        const double place = std::clamp(colour[c], 0.0F, 1.0F) * (bins_ - 1.0);
-        const int below = std::min(static_cast<int>(place), bins_ - 2);
-        cell = cell * bins_ + below;
-        shares[c] = {below + 1 - place, place - below};
-      }
-      for (int corner = 0; corner < 8; ++corner) {
-        const int r = corner >> 2, g = corner >> 1 & 1, b = corner & 1;
-        masses[cell + (r * bins_ + g) * bins_ + b] +=
-            weight * shares[0][r] * shares[1][g] * shares[2][b];
-      }
+    for (const Swatch& swatch : palette) {
+      for_cells_around(swatch.colour,
+                       [&](Index cell, double share) { masses[cell] += swatch.weight * share; });
     }
     return masses;
   }
@@ -94,18 +98,6 @@ class Cube {
   std::vector<double> means_;
 };
 
-void check(std::size_t references, const PaletteOptions& options) {
-  if (references < 1 || references > max_references) {
-    throw InputError(
-        fmt::format("a projection takes 1 to {} references, not {}", max_references, references));
-  }
-  if (options.bins < 16 || options.bins > 192)
-    throw InputError(fmt::format("bins must be from 16 to 192, not {}", options.bins));
-  if (!(options.blur >= 0.004 && options.blur <= 0.25)) {
-    throw InputError(fmt::format("the blur must be from 0.004 to 0.25, not {}", options.blur));
-  }
-}
-
 /// The references' barycenter, with the given weights or those that bring it closest to the photo.
 Coordinates find_target(const Cube& cube, const Vector& photo, std::span<const Palette> references,
                         const PaletteOptions& options, const Progress& progress) {
@@ -130,29 +122,55 @@ Coordinates find_target(const Cube& cube, const Vector& photo, std::span<const P
 
 }  // namespace
 
+void check_palette_options(const PaletteOptions& options, std::size_t references) {
+  if (options.bins < 16 || options.bins > 192) {
+    throw InputError(fmt::format("bins must be from 16 to 192, not {}", options.bins));
+  }
+  if (!(options.blur >= 0.004 && options.blur <= 0.25)) {
+    throw InputError(fmt::format("the blur must be from 0.004 to 0.25, not {}", options.blur));
+  }
+  const auto most = static_cast<std::size_t>(64 * std::min(1.0, std::pow(128.0 / options.bins, 3)));
+  if (references < 1 || references > most) {
+    throw InputError(fmt::format("a projection on {} bins takes 1 to {} references, not {}",
+                                 options.bins, most, references));
+  }
+  if (!options.weights.empty() && options.weights.size() != references) {
+    throw InputError(
+        fmt::format("{} weights for {} references", options.weights.size(), references));
+  }
+}
+
 Regrade project_palette(const Palette& photo, std::span<const Palette> references,
                         const PaletteOptions& options) {
-  check(references.size(), options);
+  check_palette_options(options, references.size());
   const Cube cube(options.bins, options.blur);
   const Vector masses = cube.histogram(photo);
-  const double share = references.size() > 1 ? 0.8 : 0.1;
+  const double split = references.size() > 1 ? 0.8 : 0.1;
   const Coordinates target =
-      find_target(cube, masses, references, options, options.progress.part(0, share));
+      find_target(cube, masses, references, options, options.progress.part(0, split));
   if (target.status != Status::converged) return {target.status};
 
-  const EntropicTransport transport =
+  EntropicTransport transport =
       sinkhorn(cube.grid(masses), cube.grid(target.barycenter), Cost::sqeuclidean,
                {.epsilon = 2 * std::pow(cube.support().blur, 2),
                 .tolerance = 5e-4,
                 .wants_map = true,
-                .progress = options.progress.part(share, 1)});
+                .progress = options.progress.part(split, 1)});
   if (transport.status != Status::converged) return {transport.status};
-  std::vector<ColourMove> moves;
+  // The photo's own colours, not the cells, are fitted: cells would lend a flat area a spread.
+  Matrix& destinations = transport.map;
   for (Index cell = 0; cell < masses.size(); ++cell) {
     if (masses[cell] <= 0) continue;
-    ColourMove& move =
-        moves.emplace_back(ColourMove{cube.colour(cell), {}, static_cast<float>(masses[cell])});
-    for (int c = 0; c < 3; ++c) move.to[c] = cube.unblurred(transport.map(cell, c));
+    for (double& place : destinations.row(cell)) place = cube.unblurred(place);
+  }
+  std::vector<ColourMove> moves;
+  moves.reserve(photo.size());
+  for (const Swatch& swatch : photo) {
+    Eigen::RowVector3f to = Eigen::RowVector3f::Zero();
+    cube.for_cells_around(swatch.colour, [&](Index cell, double share) {
+      to += (share * destinations.row(cell)).cast<float>();
+    });
+    moves.push_back({swatch.colour, {to[0], to[1], to[2]}, swatch.weight});
   }
   return {Status::converged,
           {target.weights.begin(), target.weights.end()},

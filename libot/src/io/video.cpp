@@ -96,6 +96,20 @@ bool is_numbered(const fs::path& path) {
          frame_path(path, 1).has_value();
 }
 
+std::vector<fs::path> numbered_files(const fs::path& path) {
+  std::vector<fs::path> files;
+  std::error_code error;
+  for (std::size_t number = 0; is_numbered(path); ++number) {
+    const fs::path file = *frame_path(path, number);
+    if (fs::exists(file, error)) {
+      files.push_back(file);
+    } else if (!files.empty() || number == 4) {
+      break;
+    }
+  }
+  return files;
+}
+
 struct VideoWriter::State {
   fs::path path;
   int width;

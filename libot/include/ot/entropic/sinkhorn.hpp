@@ -20,7 +20,8 @@ struct SinkhornOptions {
   /// blur of one cell on grids with the squared cost, and otherwise 1% of the spread of the costs.
   double epsilon = 0;
   /// Unbalanced transport: the marginals only pay ρ KL for leaving the masses, which are then not
-  /// scaled to sum to 1. In units of cost. Infinity, the default, holds them exactly.
+  /// scaled to sum to 1, and a⊗b stands for a⊗b / √(Σa Σb) so that their unit does not matter.
+  /// In units of cost. Infinity, the default, holds them exactly.
   double rho = std::numeric_limits<double>::infinity();
   double tolerance = 1e-6;  ///< On `marginal_error`.
   int max_iterations = 100'000;

@@ -40,6 +40,9 @@ struct [[nodiscard]] Regrade {
   ColourLut lut;
 };
 
+/// Throws the InputError that `project_palette` would, for use before any picture is read.
+void check_palette_options(const PaletteOptions& options, std::size_t references);
+
 /// Finds the barycenter of the references that is closest to the photo's palette in L2, and the map
 /// onto it. A photo that is its own reference stays as it is. Throws InputError on bad options.
 Regrade project_palette(const Palette& photo, std::span<const Palette> references,

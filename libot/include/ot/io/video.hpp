@@ -4,12 +4,17 @@
 #include <filesystem>
 #include <memory>
 #include <span>
+#include <vector>
 
 namespace ot::io {
 
 /// Whether the file's name holds a frame number, as in `frames/%04d.png`, and a picture's
 /// extension.
 bool is_numbered(const std::filesystem::path& path);
+
+/// The files that a numbered name stands for: a run with no gap, from the first of 0 to 4 that
+/// exists.
+std::vector<std::filesystem::path> numbered_files(const std::filesystem::path& path);
 
 /// Streams frames to .mp4 or a looping .gif, through the ffmpeg program, or to numbered pictures,
 /// which count from 1 and whose folder is created. Nothing is left unless `finish` succeeds.
