@@ -94,8 +94,8 @@ Vertices::Vertices(std::initializer_list<int> widths)
   for (const int width : widths) {
     glEnableVertexAttribArray(location);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer.
-    glVertexAttribPointer(location++, width, GL_FLOAT, GL_FALSE, stride_,
-                          reinterpret_cast<void*>(offset));
+    const auto* start = reinterpret_cast<const void*>(offset);
+    glVertexAttribPointer(location++, width, GL_FLOAT, GL_FALSE, stride_, start);
     offset += width * sizeof(float);
   }
 }

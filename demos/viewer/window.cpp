@@ -119,13 +119,15 @@ void Window::run(Session& session) {
 
   int frames_owed = 0;
   while (glfwWindowShouldClose(handle_) == GLFW_FALSE) {
-    session.update();
-    ImGui_ImplGlfw_NewFrame();
     const std::uint64_t revision = session.revision();
+    const bool ended = session.update().has_value();
+    ImGui_ImplGlfw_NewFrame();
     interface.draw();
     glfwSwapBuffers(handle_);
-    // Dear ImGui takes a few frames to settle after input.
-    if (std::exchange(listener.has_input, false) || session.revision() != revision) frames_owed = 3;
+    // Dear ImGui takes a few frames to settle after a change.
+    if (std::exchange(listener.has_input, false) || ended || session.revision() != revision) {
+      frames_owed = 3;
+    }
     if (frames_owed > 0 || interface.animating()) {
       frames_owed = std::max(frames_owed - 1, 0);
       glfwPollEvents();
