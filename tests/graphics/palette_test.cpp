@@ -14,8 +14,8 @@ namespace {
 
 Regrade find(const Image& photo, const Image& reference, bool exact, int bins = 48) {
   const Palette target = palette_of(reference);
-  const Regrade result = exact ? match_palette(palette_of(photo), target, {}, 2000)
-                               : project_palette(palette_of(photo), {&target, 1}, {.bins = bins});
+  Regrade result = exact ? match_palette(palette_of(photo), target, {}, 2000)
+                         : project_palette(palette_of(photo), {&target, 1}, {.bins = bins});
   REQUIRE(result.status == Status::converged);
   return result;
 }

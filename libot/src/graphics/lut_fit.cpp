@@ -99,7 +99,8 @@ ColourLut fit_lut(std::span<const ColourMove> moves, double smoothness) {
   for (const auto& [from, to, weight] : moves) {
     int node = 0;
     for (int c = 2; c >= 0; --c)
-      node = node * size + static_cast<int>(std::clamp(from[c], 0.0F, 1.0F) * (size - 1) + 0.5F);
+      node =
+          node * size + static_cast<int>(std::lround(std::clamp(from[c], 0.0F, 1.0F) * (size - 1)));
     Eigen::Matrix<double, 7, 1> terms;
     terms << to_vector(from), 1, to_vector(to) - to_vector(from);
     terms.tail<3>().array() += corrections[tone_bin(from)];
