@@ -7,3 +7,8 @@ ot_library(io
 target_include_directories(ot_io SYSTEM PRIVATE ${OT_STB_INCLUDE_DIR})
 target_link_libraries(ot_io PRIVATE
   fmt::fmt TBB::tbb PNG::PNG JPEG::JPEG PkgConfig::Lcms PkgConfig::Exif)
+
+if(OT_WITH_CGAL)
+  ot_library(mesh_io mesh.cpp polygon.cpp)
+  target_link_libraries(ot_mesh_io PUBLIC ot::core ot::io PRIVATE CGAL::CGAL fmt::fmt)
+endif()
