@@ -4,6 +4,7 @@ add_subdirectory(support)
 add_subdirectory(core)
 add_subdirectory(discrete)
 add_subdirectory(entropic)
+add_subdirectory(geometry)
 add_subdirectory(io)
 add_subdirectory(graphics)
 

@@ -9,7 +9,8 @@
 namespace ot {
 namespace {
 
-/// Bit k of a corner's number is its place along axis k. An edge is 3 × its lower corner + its axis.
+/// Bit k of a corner's number is its place along axis k. An edge is 3 × its lower corner + its
+/// axis.
 using Loop = std::vector<int>;
 
 int edge_between(int a, int b) {
@@ -141,10 +142,12 @@ void smooth(Mesh& mesh, int rounds) {
   for (int pass = 0; pass < 2 * rounds; ++pass) {
     pulls.assign(mesh.vertices.size(), Point::Zero());
     for (const Mesh::Triangle& t : mesh.triangles) {
-      for (int k = 0; k < 3; ++k) pulls[t[k]] += mesh.vertices[t[(k + 1) % 3]] - mesh.vertices[t[k]];
+      for (int k = 0; k < 3; ++k)
+        pulls[t[k]] += mesh.vertices[t[(k + 1) % 3]] - mesh.vertices[t[k]];
     }
     const double share = pass % 2 == 0 ? 0.6 : -0.62;
-    for (std::size_t k = 0; k < pulls.size(); ++k) mesh.vertices[k] += share / degrees[k] * pulls[k];
+    for (std::size_t k = 0; k < pulls.size(); ++k)
+      mesh.vertices[k] += share / degrees[k] * pulls[k];
   }
 }
 

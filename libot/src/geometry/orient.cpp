@@ -37,7 +37,8 @@ void weld(Mesh& mesh) {
 /// some are, they are walls between parts that touch, and each part needs its own.
 void drop_repeats(Mesh& mesh) {
   std::vector<Triangle>& all = mesh.triangles;
-  std::erase_if(all, [](const Triangle& t) { return t[0] == t[1] || t[1] == t[2] || t[2] == t[0]; });
+  std::erase_if(all,
+                [](const Triangle& t) { return t[0] == t[1] || t[1] == t[2] || t[2] == t[0]; });
   const auto corners = [](const Triangle& t) {
     return Triangle{t[0], std::min(t[1], t[2]), std::max(t[1], t[2])};
   };

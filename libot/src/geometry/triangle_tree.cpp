@@ -20,9 +20,11 @@ Point centroid(const std::array<Point, 3>& t) {
 
 /// To 1e-5, and several times faster than std::atan2.
 double angle_of(double y, double x) {
-  const double t = std::min(std::abs(x), std::abs(y)) / std::max({std::abs(x), std::abs(y), 1e-300});
+  const double t =
+      std::min(std::abs(x), std::abs(y)) / std::max({std::abs(x), std::abs(y), 1e-300});
   const double s = t * t;
-  double angle = t * (0.9998660 + s * (-0.3302995 + s * (0.1801410 + s * (-0.0851330 + s * 0.0208351))));
+  double angle =
+      t * (0.9998660 + s * (-0.3302995 + s * (0.1801410 + s * (-0.0851330 + s * 0.0208351))));
   if (std::abs(y) > std::abs(x)) angle = std::numbers::pi / 2 - angle;
   return std::copysign(x < 0 ? std::numbers::pi - angle : angle, y);
 }
@@ -32,8 +34,8 @@ double solid_angle(const Point& a, const Point& b, const Point& c) {
   const double la = a.norm();
   const double lb = b.norm();
   const double lc = c.norm();
-  return 2 * angle_of(a.dot(b.cross(c)),
-                        la * lb * lc + a.dot(b) * lc + b.dot(c) * la + c.dot(a) * lb);
+  return 2 *
+         angle_of(a.dot(b.cross(c)), la * lb * lc + a.dot(b) * lc + b.dot(c) * la + c.dot(a) * lb);
 }
 
 /// As Eigen's, without its branches.
@@ -89,7 +91,8 @@ TriangleTree::TriangleTree(const Mesh& mesh) : rim_(find_rim(mesh)) {
 
 void TriangleTree::build(int first, int count) {
   const std::span<Corners> some(&triangles_[first], count);
-  Node node{.area = Point::Zero(), .moment = Eigen::Matrix3d::Zero(), .first = first, .count = count};
+  Node node{
+      .area = Point::Zero(), .moment = Eigen::Matrix3d::Zero(), .first = first, .count = count};
   Box centroids;
   for (const Corners& t : some) {
     node.box.extend(t[0]).extend(t[1]).extend(t[2]);
@@ -156,9 +159,9 @@ double TriangleTree::winding_by_expansion(const Point& point) const {
     const double squared = way.squaredNorm();
     if (squared > node.far_squared) {
       const double inverse = 1 / squared;
-      angle += (node.area.dot(way) + node.moment.trace() -
-                3 * inverse * way.dot(node.moment * way)) *
-               inverse * std::sqrt(inverse);
+      angle +=
+          (node.area.dot(way) + node.moment.trace() - 3 * inverse * way.dot(node.moment * way)) *
+          inverse * std::sqrt(inverse);
       at = node.next;
       continue;
     }
@@ -173,9 +176,7 @@ TriangleTree::Nearest TriangleTree::nearest(const Point& point, double limit) co
   double least = limit * limit;
   Point best = point;
   std::array<std::pair<double, int>, 64> waiting;
-  const auto entry = [&](int at) {
-    return std::pair{squared_gap(nodes_[at].box, point), at};
-  };
+  const auto entry = [&](int at) { return std::pair{squared_gap(nodes_[at].box, point), at}; };
   waiting[0] = entry(0);
   for (int size = 1; size > 0;) {
     const auto [gap, at] = waiting[--size];

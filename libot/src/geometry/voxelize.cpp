@@ -65,21 +65,32 @@ class Voxelizer {
            side);
     });
     Voxels result{lattice_, Eigen::ArrayXf::Zero(lattice_.count())};
-    parallel_for(lattice_.size.x(), 1, [&](int x) {
-      for (int y = 0; y < lattice_.size.y() && !progress.cancelled(); ++y) {
-        for (int z = 0; z < lattice_.size.z(); ++z)
-          result.values[lattice_.index({x, y, z})] = share({x, y, z});
-      }
+    for_cells(progress, [&](const Cell& cell, Index at) {
+      if (depths_[at] < band) result.values[at] = thickening(cell);
+    });
+    join_thin_parts(result);
+    for_cells(progress, [&](const Cell& cell, Index at) {
+      result.values[at] = share(cell, result.values[at]);
     });
     return result;
   }
 
  private:
-  /// A share falls from 1 to 0 within this many cells of the surface, on either side.
-  static constexpr float ramp = 0.8F;
+  /// A share falls from 1 to 0 within this many cells of the surface, on either side. With this
+  /// width a plane at any place and tilt has no ripples.
+  static constexpr float ramp = 1;
   static constexpr float most_thickening = 0.75F;
   /// Distances to the surface matter up to this many cells.
   static constexpr float band = ramp + most_thickening;
+
+  template <class Visit>
+  void for_cells(const Progress& progress, const Visit& visit) const {
+    parallel_for(lattice_.size.x(), 1, [&](int x) {
+      for (int y = 0; y < lattice_.size.y() && !progress.cancelled(); ++y) {
+        for (int z = 0; z < lattice_.size.z(); ++z) visit(Cell(x, y, z), lattice_.index({x, y, z}));
+      }
+    });
+  }
 
   [[nodiscard]] double gap_at(const Point& place, double limit) const {
     return tree_.nearest(to_mesh_ * place, limit * step_).distance / step_;
@@ -121,11 +132,14 @@ class Voxelizer {
         const Index other = lattice_.index(low + corner(j));
         const float known = windings_.values[other];
         const float apart = (corner(k) - corner(j)).cast<float>().matrix().norm();
-        if (depths_[at] + depths_[other] > apart + 0.01F && std::abs(known - std::round(known)) < 0.08F)
+        if (depths_[at] + depths_[other] > apart + 0.01F &&
+            std::abs(known - std::round(known)) < 0.08F)
           winding = known;
       }
       windings_.values[at] =
-          winding >= 0 ? winding : static_cast<float>(std::abs(tree_.winding(to_mesh_ * Point(cell.cast<double>()))));
+          winding >= 0
+              ? winding
+              : static_cast<float>(std::abs(tree_.winding(to_mesh_ * Point(cell.cast<double>()))));
     }
   }
 
@@ -146,7 +160,7 @@ class Voxelizer {
 
   /// How far to move the surface out, judged by the deepest cell of solid near this one.
   [[nodiscard]] float thickening(const Cell& cell) const {
-    constexpr float deep_enough = 0.45F;
+    constexpr float deep_enough = 0.7F;
     float deepest = 0;
     const Cell low = (cell - 3).max(0);
     const Cell high = (cell + 3).min(lattice_.size - 1);
@@ -154,7 +168,8 @@ class Voxelizer {
       for (int y = low.y(); y <= high.y(); ++y) {
         for (int z = low.z(); z <= high.z(); ++z) {
           const Index at = lattice_.index({x, y, z});
-          if (!(windings_.values[at] > 0.5F) || (Cell(x, y, z) - cell).square().sum() > 11) continue;
+          if (!(windings_.values[at] > 0.5F) || (Cell(x, y, z) - cell).square().sum() > 11)
+            continue;
           deepest = std::max(deepest, depths_[at]);
           if (deepest >= deep_enough) return 0;
         }
@@ -163,7 +178,29 @@ class Voxelizer {
     return most_thickening * (1 - deepest / deep_enough);
   }
 
-  [[nodiscard]] float share(const Cell& cell) const {
+  /// Beside a thick part, a thin one is taken for its surface. This carries the thickening on along
+  /// the thin one, and for the last cell onto the thick one.
+  void join_thin_parts(Voxels& thickenings) const {
+    std::vector<Cell> skin;
+    lattice_.for_each([&](const Cell& cell, Index at) {
+      if (depths_[at] < most_thickening && !(windings_.values[at] > 0.5F)) skin.push_back(cell);
+    });
+    std::vector<float> next(skin.size());
+    for (int left = 3; left >= 0; --left) {
+      parallel_for(static_cast<int>(skin.size()), 1024, [&](int k) {
+        next[k] = thickenings[skin[k]];
+        if (left > 0 && crossing(skin[k], windings_[skin[k]]) < HUGE_VALF) return;
+        for (int j = 0; j < 27; ++j) {
+          const float other = thickenings[skin[k] + Cell(j / 9, j / 3 % 3, j % 3) - 1];
+          if (other > most_thickening / 2) next[k] = std::max(next[k], other);
+        }
+      });
+      for (std::size_t k = 0; k < skin.size(); ++k)
+        thickenings.values[lattice_.index(skin[k])] = next[k];
+    }
+  }
+
+  [[nodiscard]] float share(const Cell& cell, float thicker) const {
     const Index at = lattice_.index(cell);
     const float winding = windings_.values[at];
     const float depth = depths_[at];
@@ -172,7 +209,7 @@ class Voxelizer {
     // Far from any triangle, the surface is one that spans a hole.
     const float edge = crossing(cell, winding);
     if (inside && edge == HUGE_VALF) return 1;
-    const float near = depth < band ? (inside ? depth : -depth) + thickening(cell) : -HUGE_VALF;
+    const float near = depth < band ? (inside ? depth : -depth) + thicker : -HUGE_VALF;
     const float height = depth < 1 ? near : inside ? edge : std::max(near, -edge);
     return std::clamp(0.5F + height / (2 * ramp), 0.0F, 1.0F);
   }

@@ -79,6 +79,16 @@ Voxels blurred(const Voxels& voxels, double sigma) {
           geometry::Separable(voxels.lattice, voxels.lattice, sigma).apply(voxels.values)};
 }
 
+Eigen::ArrayXf slope(const Voxels& voxels, int axis) {
+  const Index stride = voxels.lattice.index(Eigen::Vector3i::Unit(axis));
+  const Index length = stride * voxels.lattice.size[axis];
+  const auto values = voxels.values.reshaped(length, Eigen::AutoSize);
+  Eigen::ArrayXXf result = Eigen::ArrayXXf::Zero(length, values.cols());
+  result.topRows(length - stride) += values.bottomRows(length - stride) / 2;
+  result.bottomRows(length - stride) -= values.topRows(length - stride) / 2;
+  return result.reshaped();
+}
+
 Eigen::ArrayXi label_parts(const Voxels& voxels, float level) {
   const Lattice& lattice = voxels.lattice;
   Eigen::ArrayXi labels = Eigen::ArrayXi::Zero(lattice.count());

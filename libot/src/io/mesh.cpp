@@ -75,13 +75,16 @@ Mesh decode(std::string bytes, const std::string& type) {
   if (!binary && bytes.find('\0') != bytes.npos) {
     fail("is not {} text in UTF-8; if it is UTF-16, save it as UTF-8", type);
   }
+  // CGAL would crash on this.
+  if (type == ".ply" && bytes.find("\nproperty") < bytes.find("\nelement"))
+    fail("its header has a property before any element");
   std::vector<std::size_t> numbers;
   std::istringstream stream(binary ? std::move(bytes)
                                    : plain_text(std::move(bytes), type, numbers));
   Points points;
   Faces faces;
-  const CGAL::Failure_function handler = CGAL::set_error_handler(
-      [](const char*, const char*, const char*, int, const char*) {});
+  const CGAL::Failure_function handler =
+      CGAL::set_error_handler([](const char*, const char*, const char*, int, const char*) {});
   const bool parsed = parse(stream, type, points, faces);
   CGAL::set_error_handler(handler);
   stream.clear();

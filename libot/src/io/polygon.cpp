@@ -28,7 +28,8 @@ void add_polygon(Mesh& mesh, std::span<const int> corners) {
       return std::ranges::count(ear, p) == 0 && turn(ear[0], ear[1], p) >= 0 &&
              turn(ear[1], ear[2], p) >= 0 && turn(ear[2], ear[0], p) >= 0;
     };
-    if (misses <= ring.size() && (std::apply(turn, ear) < 0 || std::ranges::any_of(dents, inside))) {
+    if (misses <= ring.size() &&
+        (std::apply(turn, ear) < 0 || std::ranges::any_of(dents, inside))) {
       ++misses;
       continue;
     }

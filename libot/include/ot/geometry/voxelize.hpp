@@ -14,8 +14,8 @@ class TriangleTree;
 }
 
 /// The inside of a mesh, by its generalised winding number: holes are spanned, parts that cross are
-/// united, and faces or whole parts that are turned inside out are turned back. It is cheap to copy,
-/// and several threads may use one at once.
+/// united, and faces or whole parts that are turned inside out are turned back. It is cheap to
+/// copy, and several threads may use one at once.
 class MeshSolid {
  public:
   /// Throws InputError if the mesh is empty or flat, or an index or a coordinate is not valid.
@@ -28,8 +28,8 @@ class MeshSolid {
   [[nodiscard]] double distance(const Point& point) const;
 
   /// The share of each cell that is inside, once the mesh is moved by `placement`, which keeps
-  /// angles. Sheets and rods are made thick enough to stay in one piece: about one and a half cells.
-  /// If it is cancelled, the values are incomplete.
+  /// angles. Sheets and rods are made thick enough to stay in one piece: about one and a half
+  /// cells. If it is cancelled, the values are incomplete.
   [[nodiscard]] Voxels voxelize(const Eigen::Affine3d& placement, const Lattice& lattice,
                                 const Progress& progress = {}) const;
 

@@ -78,6 +78,9 @@ Voxels resample(const Voxels& voxels, const Eigen::Affine3d& placement, const La
 /// By a Gaussian of `sigma` cells.
 Voxels blurred(const Voxels& voxels, double sigma);
 
+/// The change from one cell to the next along an axis, by central differences.
+Eigen::ArrayXf slope(const Voxels& voxels, int axis);
+
 /// Numbers from 1 the sets of cells above `level` that are joined by faces. Other cells get 0.
 Eigen::ArrayXi label_parts(const Voxels& voxels, float level);
 
