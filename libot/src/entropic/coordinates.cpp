@@ -10,6 +10,39 @@ namespace {
 
 using namespace entropic;
 
+BarycenterOptions solve_options(const CoordinatesOptions& options, const Progress& progress) {
+  return {.debiased = options.debiased,
+          .tolerance = std::min(options.tolerance * (options.debiased ? 2.5 : 0.5), 1e-3),
+          .progress = progress};
+}
+
+Status count_evaluation(Coordinates& result, const CoordinatesOptions& options) {
+  if (result.evaluations >= options.max_evaluations) return Status::iteration_limit;
+  ++result.evaluations;
+  return Status::converged;
+}
+
+struct Pulled {
+  Status status;
+  Evaluation evaluation;
+};
+
+/// A loss of the barycenter, with its gradient by the weights. `steepest`, the largest such
+/// gradient so far, sets the scale of errors. A loss that gives nothing has been cut short.
+template <class Function>
+Pulled pull_back(Barycenters& engine, int level, const Vector& weights, const Function& loss,
+                 const CoordinatesOptions& search, double steepest) {
+  BarycenterOptions options = solve_options(search, {search.progress.stop});
+  const Barycenter barycenter = engine.solve(weights, options, level, true);
+  if (barycenter.status != Status::converged) return {barycenter.status};
+  const std::optional<Evaluation> closeness = loss(barycenter.masses);
+  if (!closeness) return {Status::cancelled};
+  options.tolerance = 0.02;
+  BarycenterGradient gradient =
+      engine.gradient(closeness->gradient, options, search.tolerance * steepest, false);
+  return {gradient.status, {closeness->value, std::move(gradient.weights)}};
+}
+
 class Search {
  public:
   Search(const Support& support, const std::vector<Vector>& histograms, const Vector& target,
@@ -43,7 +76,8 @@ class Search {
       if (!descent.minimize(objective, result_.weights, tolerance)) return failure();
     }
     Barycenter final = engine_.solve(
-        result_.weights, solve_options(options_.progress.part(last > 0 ? 0.6 : 1, 1)), 0, false);
+        result_.weights, solve_options(options_, options_.progress.part(last > 0 ? 0.6 : 1, 1)), 0,
+        false);
     const std::optional<Evaluation> closeness =
         check(final.status) ? loss(final.masses, 0) : std::nullopt;
     if (!closeness) return failure();
@@ -60,12 +94,6 @@ class Search {
   bool check(Status status) {
     result_.status = status;
     return status == Status::converged;
-  }
-
-  [[nodiscard]] BarycenterOptions solve_options(const Progress& progress) const {
-    return {.debiased = options_.debiased,
-            .tolerance = std::min(options_.tolerance * (options_.debiased ? 2.5 : 0.5), 1e-3),
-            .progress = progress};
   }
 
   /// With its gradient by the masses. On every level it estimates the loss on the finest.
@@ -102,7 +130,7 @@ class Search {
 
   std::optional<Evaluation> divergence(const Field& p, const Field& q, int level) {
     const Ladder& ladder = engine_.ladder();
-    const PairGoal goal{solve_options({}).tolerance, BarycenterOptions{}.max_iterations};
+    const PairGoal goal{solve_options(options_, {}).tolerance, BarycenterOptions{}.max_iterations};
     const Progress silent{options_.progress.stop};
     const Scalings between = solve_pair(ladder, level, p, q, goal, silent);
     const Scalings own = solve_self(ladder, level, p, goal, silent);
@@ -117,21 +145,13 @@ class Search {
   }
 
   std::optional<Evaluation> evaluate(const Vector& weights, int level) {
-    if (!check(result_.evaluations < options_.max_evaluations ? Status::converged
-                                                              : Status::iteration_limit))
-      return {};
-    ++result_.evaluations;
-    BarycenterOptions options = solve_options({options_.progress.stop});
-    const Barycenter barycenter = engine_.solve(weights, options, level, true);
-    std::optional<Evaluation> evaluation =
-        check(barycenter.status) ? loss(barycenter.masses, level) : std::nullopt;
-    if (!evaluation) return {};
-    options.tolerance = 0.02;
-    BarycenterGradient gradient =
-        engine_.gradient(evaluation->gradient, options, options_.tolerance * steepest_, false);
-    if (!check(gradient.status)) return {};
-    steepest_ = std::max(steepest_, gradient.weights.norm());
-    return Evaluation{evaluation->value, std::move(gradient.weights)};
+    if (!check(count_evaluation(result_, options_))) return {};
+    const Pulled pulled = pull_back(
+        engine_, level, weights, [&](const Vector& masses) { return loss(masses, level); },
+        options_, steepest_);
+    if (result_.status != Status::converged || !check(pulled.status)) return {};
+    steepest_ = std::max(steepest_, pulled.evaluation.gradient.norm());
+    return pulled.evaluation;
   }
 
   const CoordinatesOptions& options_;
@@ -147,6 +167,44 @@ Coordinates coordinates(const Support& support, const std::vector<Vector>& histo
                         const Vector& target, const CoordinatesOptions& options) {
   check_goal(options.tolerance, options.max_evaluations);
   return Search(support, histograms, target, options).run();
+}
+
+Coordinates coordinates(std::span<BarycenterSolver> solvers, const LossFunction& loss,
+                        const Vector& start, const CoordinatesOptions& options) {
+  check_goal(options.tolerance, options.max_evaluations);
+  if (solvers.empty() || start.size() == 0)
+    throw InputError("a search needs a solver and weights to start from");
+  Coordinates result{.loss = HUGE_VAL};
+  std::vector<Pulled> parts(solvers.size());
+  double steepest = 0;
+  const auto objective = [&](const Vector& weights) -> std::optional<Evaluation> {
+    options.progress.report(1 - std::pow(0.85, result.evaluations), "Finding the weights");
+    result.status = count_evaluation(result, options);
+    if (result.status != Status::converged) return {};
+    parallel_for(static_cast<int>(solvers.size()), 1, [&](int k) {
+      const auto own = [&](const Vector& masses) {
+        Closeness closeness = loss(k, masses);
+        return Evaluation{closeness.loss, std::move(closeness.gradient)};
+      };
+      parts[k] = pull_back(solvers[k].engine(), 0, weights, own, options,
+                           steepest / static_cast<double>(solvers.size()));
+    });
+    Evaluation total{0, Vector::Zero(weights.size())};
+    for (const auto& [status, evaluation] : parts) {
+      result.status = status;
+      if (status != Status::converged) return {};
+      total.value += evaluation.value;
+      total.gradient += evaluation.gradient;
+    }
+    steepest = std::max(steepest, total.gradient.norm());
+    result.loss = std::min(result.loss, total.value);
+    return total;
+  };
+  Vector weights = normalized_masses(start, start.size(), "weights");
+  if (!SimplexDescent().minimize(objective, weights, options.tolerance))
+    return {.status = result.status, .evaluations = result.evaluations};
+  result.weights = std::move(weights);
+  return result;
 }
 
 }  // namespace ot

@@ -75,6 +75,9 @@ class BarycenterSolver {
   /// gradients by the weights and the histograms, to about `options.tolerance` of their size.
   BarycenterGradient gradient(const Vector& by_masses, const BarycenterOptions& options = {});
 
+  /// For the library's own searches.
+  entropic::Barycenters& engine() { return *engine_; }
+
  private:
   std::unique_ptr<entropic::Barycenters> engine_;
 };

@@ -2,7 +2,9 @@
 
 // Barycentric coordinates: the weights whose barycenter is closest to a given histogram.
 
+#include <functional>
 #include <limits>
+#include <span>
 
 #include "ot/entropic/barycenter.hpp"
 
@@ -43,5 +45,21 @@ struct [[nodiscard]] Coordinates {
 /// the minimum is a local one. Throws InputError on bad input.
 Coordinates coordinates(const Support& support, const std::vector<Vector>& histograms,
                         const Vector& target, const CoordinatesOptions& options = {});
+
+/// A loss, and its gradient by the masses of a barycenter.
+struct Closeness {
+  double loss = 0;
+  Vector gradient;
+};
+
+/// Receives the number of a solver and its barycenter. Different numbers may come at once.
+using LossFunction = std::function<Closeness(int problem, const Vector& barycenter)>;
+
+/// The same descent from `start`, on the sum of any losses over barycenters that share their
+/// weights. The solvers keep their warm starts. `options.loss` and `max_search_cells` are not used,
+/// and the result has no barycenter. The last call of `loss` may be for other weights than the
+/// result's.
+Coordinates coordinates(std::span<BarycenterSolver> solvers, const LossFunction& loss,
+                        const Vector& start, const CoordinatesOptions& options = {});
 
 }  // namespace ot
