@@ -9,19 +9,21 @@ namespace {
 
 using namespace ot::viewer;
 
-std::vector<MeshVertex> make_ring(float thickness) {
+Surface make_ring(float thickness) {
   constexpr int steps = 48;
-  std::vector<MeshVertex> triangles;
-  for (int cell = 0; cell < steps * steps; ++cell) {
-    for (const glm::ivec2 corner : {glm::ivec2{0, 0}, {1, 0}, {1, 1}, {0, 0}, {1, 1}, {0, 1}}) {
-      const glm::ivec2 place = glm::ivec2(cell % steps, cell / steps) + corner;
-      const glm::vec2 angles = glm::vec2(place) * glm::two_pi<float>() / float{steps};
+  const auto index = [](int u, int v) { return u % steps * steps + v % steps; };
+  Surface ring;
+  for (int u = 0; u < steps; ++u) {
+    for (int v = 0; v < steps; ++v) {
+      const glm::vec2 angles = glm::vec2(u, v) * glm::two_pi<float>() / float{steps};
       const glm::vec3 spine(std::cos(angles.x), std::sin(angles.x), 0);
       const glm::vec3 normal = spine * std::cos(angles.y) + glm::vec3(0, 0, std::sin(angles.y));
-      triangles.push_back({spine + thickness * normal, normal, {0.95, 0.55, 0.3}});
+      ring.vertices.push_back({spine + thickness * normal, normal, {0.95, 0.55, 0.3}});
+      ring.triangles.emplace_back(index(u, v), index(u + 1, v), index(u + 1, v + 1));
+      ring.triangles.emplace_back(index(u, v), index(u + 1, v + 1), index(u, v + 1));
     }
   }
-  return triangles;
+  return ring;
 }
 
 class RingDemo final : public Demo {
@@ -58,7 +60,7 @@ class RingDemo final : public Demo {
 
  private:
   float thickness_ = 0.35F;
-  std::vector<MeshVertex> ring_;
+  Surface ring_;
   std::optional<MeshRenderer> renderer_;
 };
 

@@ -58,7 +58,7 @@ void write_grade(const Grade& grade, double strength, const fs::path& output,
   for (const auto& [photo, regrade] : grade.photos) {
     progress.report(static_cast<double>(files.size()) / static_cast<double>(grade.photos.size()),
                     "Writing");
-    Image image = photo.empty() ? grade.photo->image : io::read_image(photo);
+    Image image = photo.empty() ? grade.photo->content : io::read_image(photo);
     apply_lut(regrade.lut.weakened(strength), image);
     if (progress.cancelled()) return;
     const fs::path name = folder ? destination(photo, output) : output;

@@ -30,7 +30,7 @@ std::vector<viewer::PictureSource> sample_sources() {
 }
 
 Palette palette_from(const viewer::Picture& picture) {
-  return program::about_file(picture.name(), [&] { return palette_of(picture.image); });
+  return program::about_file(picture.name(), [&] { return palette_of(picture.content); });
 }
 
 /// Cells about as large as the blur give nearly the same grade, many times faster.
@@ -96,7 +96,7 @@ Status Grader::run(GradeSettings settings, viewer::JobContext& context, const Pu
     const Regrade& found = grade.photos[0].regrade;
     if (found.status != Status::converged) return found.status;
     grade.clouds[1] = thin(found.target, cloud_size);
-    if (count > 1) {
+    if (count > 1 && settings.wants_views) {
       for (std::size_t k = 0; k < count; ++k) grade.cards[k + 1].weight = found.weights[k];
       const Palette blend = mix(references, found.weights);
       PaletteOptions plain = coarse(options);
@@ -109,8 +109,7 @@ Status Grader::run(GradeSettings settings, viewer::JobContext& context, const Pu
   }
 
   for (std::size_t k = 1; k < photos.size(); ++k) {
-    const viewer::Pictures next =
-        viewer::PictureCache(cache_.max_side()).load({photos[k]}, context);
+    const viewer::Pictures next = viewer::picture_cache(max_side).load({photos[k]}, context);
     if (context.progress.cancelled()) return Status::cancelled;
     options.progress = shares[k];
     Regrade& found =

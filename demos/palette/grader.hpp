@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ot/graphics/palette.hpp"
-#include "viewer/picture_cache.hpp"
+#include "viewer/file_cache.hpp"
 
 namespace ot::demo {
 
@@ -12,6 +12,7 @@ struct GradeSettings {
   Method method = Method::barycenter;
   PaletteOptions options;
   bool watched = false;
+  bool wants_views = true;
 };
 
 /// A photo file, and the table that regrades it.
@@ -40,7 +41,8 @@ class Grader {
   Status run(GradeSettings settings, viewer::JobContext& context, const Publish& publish);
 
  private:
-  viewer::PictureCache cache_{1600};
+  static constexpr int max_side = 1600;
+  viewer::PictureCache cache_ = viewer::picture_cache(max_side);
 };
 
 }  // namespace ot::demo

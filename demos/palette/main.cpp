@@ -4,6 +4,7 @@
 #include "ot/io/image.hpp"
 #include "palette/files.hpp"
 #include "palette/renderer.hpp"
+#include "viewer/weights.hpp"
 
 namespace ot::demo {
 namespace {
@@ -80,6 +81,7 @@ class PaletteDemo final : public viewer::Demo {
   viewer::Job compute(const viewer::Request& request) override {
     GradeSettings settings = settings_;
     settings.files = request.inputs;
+    settings.wants_views = request.wants_views;
     settings.watched = request.wants_preview;
     settings.options.blur = blur_ / 255;
     settings.options.weights = weights_for(request.inputs);
@@ -98,9 +100,14 @@ class PaletteDemo final : public viewer::Demo {
   std::vector<double>* manual_weights() override { return &settings_.options.weights; }
 
   [[nodiscard]] std::vector<viewer::View> views() const override {
-    const glm::vec3 sheet(sheet_size(grade_->photo->image, grade_->photo->image), 0);
+    const glm::vec3 sheet(sheet_size(grade_->photo->content, grade_->photo->content), 0);
     const auto cloud = [](const char* label, const char* note) {
-      return viewer::View{label, note, true, glm::vec3(1.08F)};
+      return viewer::View{.label = label,
+                          .note = note,
+                          .solid = true,
+                          .size = glm::vec3(1.08F),
+                          .band = 1,
+                          .height = 0.72F};
     };
     if (references() == 0) return {{"Photo", "add pictures whose colours you like", false, sheet}};
     const viewer::View graded{
@@ -145,19 +152,9 @@ class PaletteDemo final : public viewer::Demo {
  private:
   [[nodiscard]] std::size_t references() const { return grade_->cards.size() - 1; }
 
-  /// Weights set by hand stay with their files, and are dropped when a new reference comes.
   [[nodiscard]] std::vector<double> weights_for(const program::Paths& files) const {
-    const std::vector<double>& weights = settings_.options.weights;
-    if (!grade_ || grade_->files == files) return weights;
-    const program::Paths& old = grade_->files;
-    if (weights.size() + 1 != old.size()) return {};
-    std::vector<double> moved;
-    for (std::size_t k = 1; k < files.size(); ++k) {
-      const auto found = std::find(old.begin() + 1, old.end(), files[k]);
-      if (found == old.end()) return {};
-      moved.push_back(weights[found - old.begin() - 1]);
-    }
-    return moved.size() > 1 && std::ranges::max(moved) > 0 ? moved : std::vector<double>{};
+    return viewer::follow_files(settings_.options.weights, grade_ ? grade_->files : files, files,
+                                1);
   }
 
   void install(const std::shared_ptr<const Grade>& grade) {

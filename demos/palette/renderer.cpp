@@ -32,9 +32,9 @@ PaletteRenderer::PaletteRenderer() {
 
 void PaletteRenderer::show(const std::shared_ptr<const Grade>& grade) {
   if (grade == grade_) return;
-  if (!grade_ || grade_->photo != grade->photo) photo_.emplace(grade->photo->image);
+  if (!grade_ || grade_->photo != grade->photo) photo_.emplace(grade->photo->content);
   if (grade->only_reference && (!grade_ || grade_->only_reference != grade->only_reference)) {
-    reference_.emplace(grade->only_reference->image);
+    reference_.emplace(grade->only_reference->content);
   }
   grade_ = grade;
   upload(grade->photos[0].regrade.lut, table_);
@@ -48,7 +48,7 @@ void PaletteRenderer::show(const std::shared_ptr<const Grade>& grade) {
 
 void PaletteRenderer::draw_sheet(const Image& image, const viewer::Frame& frame) const {
   graded_.set("transform", frame.projection * frame.view)
-      .set("size", sheet_size(image, grade_->photo->image));
+      .set("size", sheet_size(image, grade_->photo->content));
   graded_.set("photo", 0).set("table", 1);
   quad_.draw();
 }
@@ -59,14 +59,14 @@ void PaletteRenderer::draw_photo(bool blended, double strength, double wipe,
   photo_->bind(0);
   graded_.set("strength", static_cast<float>(strength))
       .set("wipe", static_cast<float>(wipe * frame.pixels.x));
-  draw_sheet(grade_->photo->image, frame);
+  draw_sheet(grade_->photo->content, frame);
 }
 
 void PaletteRenderer::draw_reference(const viewer::Frame& frame) const {
   table_.bind(1);
   reference_->bind(0);
   graded_.set("strength", 0.0F);
-  draw_sheet(grade_->only_reference->image, frame);
+  draw_sheet(grade_->only_reference->content, frame);
 }
 
 void PaletteRenderer::draw_cloud(int index, const viewer::Frame& frame) const {

@@ -30,8 +30,10 @@ void print_entry(std::string_view term, const std::string& description) {
 void print_parameter(const Parameter& parameter) {
   std::string value;
   std::vector<std::string> notes;
+  bool has_default = !parameter.initial.empty();
   if (const auto* number = std::get_if<Parameter::Number>(&parameter.kind)) {
     value = number->whole ? "N" : "X";
+    has_default = std::stod(parameter.initial) >= number->min;
     const std::string unit = parameter.unit_name.empty() ? "" : " " + parameter.unit_name;
     if (number->max < 1e9)
       notes.push_back(fmt::format("{} to {}{}", number->min, number->max, unit));
@@ -41,7 +43,7 @@ void print_parameter(const Parameter& parameter) {
   } else if (const auto* text = std::get_if<Parameter::Text>(&parameter.kind)) {
     value = text->placeholder;
   }
-  if (!value.empty() && !parameter.initial.empty()) notes.push_back("default " + parameter.initial);
+  if (!value.empty() && has_default) notes.push_back("default " + parameter.initial);
   const bool turns_off = value.empty() && parameter.initial == "on";
   print_entry(fmt::format("{} {}", parameter.flag, value),
               (turns_off ? "Turns this off: " : "") + parameter.help +

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 #include <oneapi/tbb/global_control.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <csignal>
+#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "ot/io/output.hpp"
@@ -122,6 +124,16 @@ void check_distinct(const std::filesystem::path& first, const std::filesystem::p
   if (fs::weakly_canonical(fs::absolute(first)) != fs::weakly_canonical(fs::absolute(second)))
     return;
   throw InputError(first.string() + ": two outputs would be written to this file");
+}
+
+double memory_limit() {
+  double limit =
+      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  if (double container = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> container)
+    limit = std::min(limit, container);
+  if (rlimit own{}; getrlimit(RLIMIT_AS, &own) == 0)
+    limit = std::min(limit, static_cast<double>(own.rlim_cur));
+  return limit;
 }
 
 std::string_view version() {

@@ -73,6 +73,9 @@ int guarded_main(std::string_view name, int argc, char** argv,
 
 std::string_view version();
 
+/// The bytes that this process may use: the machine's memory, or a lower limit that is set for it.
+double memory_limit();
+
 /// Throws InputError if two outputs are one file. An empty name asks for none.
 void check_distinct(const std::filesystem::path& first, const std::filesystem::path& second);
 

@@ -24,6 +24,18 @@ std::optional<double> to_number(std::string_view text, double min, double max, b
   return value;
 }
 
+/// Between commas. Empty if any is not a number in range.
+std::vector<double> to_numbers(const std::string& text, double min, double max) {
+  std::vector<double> values;
+  std::istringstream fields(text);
+  for (std::string field; std::getline(fields >> std::ws, field, ',');) {
+    const std::optional<double> value = to_number(field, min, max, false);
+    if (!value) return {};
+    values.push_back(*value);
+  }
+  return values;
+}
+
 }  // namespace
 
 Parameter& Parameter::unit(std::string name) {
@@ -113,17 +125,24 @@ Parameter& Parameters::file(std::string flag, std::filesystem::path& value, std:
 
 Parameter& Parameters::weights(std::string flag, std::vector<double>& values, std::string help) {
   const auto set = [&values](const std::string& text) {
-    values.clear();
-    std::istringstream fields(text);
-    for (std::string field; std::getline(fields >> std::ws, field, ',');) {
-      values.push_back(to_number(field, 0, 1e300, false).value_or(-1));
-    }
-    if (values.empty() || std::ranges::min(values) < 0 || std::ranges::max(values) == 0) {
+    values = to_numbers(text, 0, 1e300);
+    if (values.empty() || std::ranges::max(values) == 0) {
       throw InputError("numbers between commas, none negative and not all zero");
     }
   };
   const auto get = [&values] { return fmt::format("{}", fmt::join(values, ",")); };
   return add(std::move(flag), "", std::move(help), Parameter::Text{get, set, "A,B,..."});
+}
+
+Parameter& Parameters::point(std::string flag, std::array<double, 3>& value, double reach,
+                             std::string help) {
+  const auto set = [&value, reach](const std::string& text) {
+    const std::vector<double> values = to_numbers(text, -reach, reach);
+    if (values.size() != 3) throw InputError(fmt::format("X,Y,Z, each from -{0} to {0}", reach));
+    std::ranges::copy(values, value.begin());
+  };
+  const auto get = [&value] { return fmt::format("{}", fmt::join(value, ",")); };
+  return add(std::move(flag), "", std::move(help), Parameter::Text{get, set, "X,Y,Z"});
 }
 
 Parameter& Parameters::size(std::string flag, Size& value, int min, int max, std::string help) {

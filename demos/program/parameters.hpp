@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <filesystem>
@@ -78,7 +79,8 @@ struct Size {
   int height = 0;
 };
 
-/// A program's table of parameters. Each variable's value when it is declared is the default.
+/// A program's table of parameters. Each variable's value when it is declared is the default. A
+/// number's default may be below its range, to leave the choice to the program.
 class Parameters {
  public:
   /// Heads the parameters that follow, in the help and in the panel.
@@ -114,6 +116,8 @@ class Parameters {
   Parameter& file(std::string flag, std::filesystem::path& value, std::string help);
   /// Written a,b,c. None is negative, and not all are zero.
   Parameter& weights(std::string flag, std::vector<double>& values, std::string help);
+  /// Written x,y,z, each from −`reach` to `reach`.
+  Parameter& point(std::string flag, std::array<double, 3>& value, double reach, std::string help);
   /// Written WxH, each from `min` to `max`.
   Parameter& size(std::string flag, Size& value, int min, int max, std::string help);
 

@@ -50,7 +50,7 @@ std::shared_ptr<const Loop> LoopBuilder::compute(const Pictures& pictures,
     options.progress = stippling[k];
     const Stipple& dots = loop->stipples.emplace_back(
         kept[k] ? last_->stipples[*kept[k]] : program::about_file(picture.name(), [&] {
-          return stipple(picture.image, options);
+          return stipple(picture.content, options);
         }));
     if (dots.status != Status::converged) return nullptr;
     loop->cards.push_back(picture.card);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ot/graphics/stipple_motion.hpp"
-#include "viewer/picture_cache.hpp"
+#include "viewer/file_cache.hpp"
 
 namespace ot::demo {
 
@@ -38,7 +38,7 @@ class LoopBuilder {
   [[nodiscard]] bool has_stipples_for(const StippleOptions& options) const;
 
   /// This size gives four pixels to the spacing of the most dots.
-  viewer::PictureCache cache_{2048};
+  viewer::PictureCache cache_ = viewer::picture_cache(2048);
   /// The last complete loop, and what it was made from.
   std::shared_ptr<const Loop> last_;
   Pictures last_pictures_;

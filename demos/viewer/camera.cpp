@@ -14,7 +14,10 @@ float longest(const View& view) {
 }  // namespace
 
 float Camera::scale(const View& view, glm::vec2 pixels) const {
-  const glm::vec2 extent = view.solid ? glm::vec2(glm::length(view.size)) : glm::vec2(view.size);
+  // A solid view has room to turn about the vertical, and to tip.
+  const float across = 1.06F * std::hypot(view.size.x, view.size.z);
+  const glm::vec2 extent =
+      view.solid ? glm::vec2(across, glm::length(view.size)) : glm::vec2(view.size);
   return zoom_ * longest(view) * std::min(pixels.x / extent.x, pixels.y / extent.y);
 }
 
@@ -34,7 +37,7 @@ Frame Camera::frame(const View& view, glm::vec2 pixels) const {
             glm::ortho(-half.x, half.x, half.y, -half.y)};
   }
   const glm::mat3 screen = axes(view);
-  const float distance = 4.5F * std::min(half.x, half.y);
+  const float distance = 2.25F * glm::length(view.size) / zoom_;
   return {pixels, glm::lookAt(target - distance * screen[2], target, -screen[1]),
           glm::perspective(2 * std::atan(half.y / distance), pixels.x / pixels.y, distance / 50,
                            distance + 8 * longest(view))};

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/gtc/matrix_transform.hpp>
+#include <map>
 #include <numbers>
 
 #include "viewer/widgets.hpp"
@@ -143,6 +145,28 @@ void draw_message(Message& message, ImVec2 position, ImVec2 size) {
 
 }  // namespace
 
+glm::vec2 Canvas::move_handle(Session& session, const View& view, int index, const Frame& frame,
+                              glm::vec2 corner) {
+  // Upside down, so that the result counts from the top.
+  const glm::vec4 viewport(corner.x, corner.y + frame.pixels.y, frame.pixels.x, -frame.pixels.y);
+  const glm::vec3 knob = glm::project(*view.handle, frame.view, frame.projection, viewport);
+  const glm::vec2 cursor = vector(ImGui::GetMousePos());
+  // In a flat view a click anywhere fetches the handle.
+  const bool within =
+      ImGui::IsItemHovered() && (!view.solid || glm::distance(cursor, glm::vec2(knob)) < px(14));
+  if (ImGui::IsItemActivated() && within && ImGui::IsMouseDown(ImGuiMouseButton_Left))
+    held_handle_ = index;
+  if (held_handle_ == index && !ImGui::IsItemActive()) held_handle_ = -1;
+  if (within || held_handle_ == index) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+  const bool moved = vector(ImGui::GetIO().MouseDelta) != glm::vec2(0);
+  if (held_handle_ == index && (ImGui::IsItemActivated() ? !view.solid : moved)) {
+    const glm::vec3 place =
+        glm::unProject(glm::vec3(cursor, knob.z), frame.view, frame.projection, viewport);
+    session.changed(session.demo.drag(index, place));
+  }
+  return knob;
+}
+
 void Canvas::draw_view(Session& session, const View& view, int index, glm::vec2 corner,
                        glm::vec2 size) {
   Camera& camera = view.solid ? solid_ : flat_;
@@ -158,10 +182,12 @@ void Canvas::draw_view(Session& session, const View& view, int index, glm::vec2 
     wiping_ = ImGui::IsItemActivated() ? on_line : wiping_ && ImGui::IsItemActive();
     if (on_line || wiping_) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
   }
+  const glm::vec2 knob =
+      view.handle ? move_handle(session, view, index, camera.frame(view, size), corner) : corner;
   if (view.wipe != nullptr && wiping_) {
     *view.wipe = std::round(std::clamp(cursor / size.x, 0.0F, 1.0F) * 1000) / 1000.0;
     session.redraw();
-  } else {
+  } else if (held_handle_ != index) {
     steer(camera, view, corner, size);
   }
   if (view.solid && ImGui::IsItemActive()) turns_left_ = 0;
@@ -188,6 +214,13 @@ void Canvas::draw_view(Session& session, const View& view, int index, glm::vec2 
   list.AddCallback(ImDrawCallback_ResetRenderState, nullptr);
 
   if (view.wipe != nullptr) draw_wipe(*view.wipe, corner, size);
+  if (view.handle) {
+    list.PushClipRect(point(corner - px(10)), point(corner + size + px(10)), true);
+    list.AddCircleFilled(point(knob), px(10), IM_COL32(0, 0, 0, 110), 32);
+    list.AddCircleFilled(point(knob), px(8), ui::colour::text, 32);
+    list.AddCircleFilled(point(knob), px(5), ui::colour::accent, 32);
+    list.PopClipRect();
+  }
 
   const float line = corner.y - ImGui::GetFontSize() - px(7);
   ImGui::PushFont(ui::font(ui::Font::strong));
@@ -199,20 +232,19 @@ void Canvas::draw_view(Session& session, const View& view, int index, glm::vec2 
   }
 }
 
-void Canvas::draw_group(Session& session, const std::vector<View>& views, bool solid,
-                        glm::vec2 origin, glm::vec2 room) {
+void Canvas::draw_band(Session& session, const std::vector<View>& views, int band, glm::vec2 origin,
+                       glm::vec2 room) {
   std::vector<int> members;
   for (int k = 0; k < std::ssize(views); ++k) {
-    if (views[k].solid == solid) members.push_back(k);
+    if (views[k].band == band) members.push_back(k);
   }
-  if (members.empty()) return;
   const View& model = views[members[0]];
   const float gap = px(14);
   const glm::vec2 label(0, ImGui::GetFontSize() + px(7));
   const glm::ivec2 grid = arrange(model, static_cast<int>(members.size()), room + gap, gap + label);
   // Flat views keep their shape until they are zoomed or moved, and then take all the room.
   glm::vec2 cell = glm::max((room + gap) / glm::vec2(grid) - gap - label, 1.0F);
-  if (flat_ == Camera{}) cell = fit_into(model, cell);
+  if (flat_ == Camera{} && !model.fills) cell = fit_into(model, cell);
   cell = glm::max(glm::floor(cell), 1.0F);
   const glm::vec2 pitch = cell + gap + label;
   const glm::vec2 first =
@@ -245,15 +277,19 @@ void Canvas::draw(Session& session, ImVec2 position, ImVec2 size) {
   }
   const std::vector<View> views = session.has_result() ? session.demo.views() : std::vector<View>{};
   pictures_.resize(views.size());
-  // With both kinds, 3-D views get a band under the pictures.
-  const auto solids = std::ranges::count(views, true, &View::solid);
-  const float band = solids == std::ssize(views) ? room.y
-                     : solids > 0                ? std::floor(0.42F * room.y)
-                                                 : 0;
   // Turning waits for the computation, which a software renderer would slow.
-  spin(solids > 0 && !session.activity());
-  draw_group(session, views, false, origin, {room.x, room.y - (band > 0 ? band + px(14) : 0)});
-  draw_group(session, views, true, origin + glm::vec2(0, room.y - band), {room.x, band});
+  spin(std::ranges::any_of(views, &View::solid) && !session.activity());
+  std::map<int, float> heights;
+  float total = 0;
+  for (const View& view : views)
+    total += heights.emplace(view.band, view.height).second ? view.height : 0;
+  const float gap = px(14);
+  float top = 0;
+  for (const auto& [band, height] : heights) {
+    const float pitch = std::floor((room.y + gap) * height / total);
+    draw_band(session, views, band, origin + glm::vec2(0, top), {room.x, pitch - gap});
+    top += pitch;
+  }
   ImGui::End();
   draw_message(session.message, position, size);
 }

@@ -29,13 +29,17 @@ class Canvas {
 
   void draw_view(Session& session, const View& view, int index, glm::vec2 corner, glm::vec2 size);
 
-  void draw_group(Session& session, const std::vector<View>& views, bool solid, glm::vec2 origin,
-                  glm::vec2 room);
+  void draw_band(Session& session, const std::vector<View>& views, int band, glm::vec2 origin,
+                 glm::vec2 room);
+  /// Follows the mouse if it holds the view's handle, and returns where to draw that.
+  glm::vec2 move_handle(Session& session, const View& view, int index, const Frame& frame,
+                        glm::vec2 corner);
   void spin(bool allowed);
 
   float turns_left_ = 1;
   bool spinning_ = false;
   bool wiping_ = false;
+  int held_handle_ = -1;  ///< The view whose handle is being dragged.
   Camera flat_;
   Camera solid_;
   std::deque<Picture> pictures_;

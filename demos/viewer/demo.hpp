@@ -32,12 +32,14 @@ struct Description {
   std::vector<Format> formats;
   /// A folder as the first input stays one input. Any other stands for the files in it.
   bool first_input_is_batch = false;
+  int exported_view = 0;  ///< What a picture or a video shows.
 };
 
 struct Request {
   program::Paths inputs;  ///< None asks for the sample.
   std::uint32_t seed = 0;
   bool wants_preview = false;  ///< Someone is watching: publish a coarse result first.
+  bool wants_views = true;     ///< If not, only `report` and `save` will be called.
 };
 
 /// One labelled picture on the canvas. Flat views share one pan and zoom, solid ones one orbit.
@@ -51,6 +53,12 @@ struct View {
   /// If set, a line between "Before" and "After" that the user can drag, from 0 to 1 across the
   /// view.
   double* wipe = nullptr;
+  /// The canvas is split into bands, from the top. The first view of each sets its relative height.
+  int band = 0;
+  float height = 1;
+  bool fills = false;  ///< A flat view that takes all its room, as a solid one does.
+  /// If set, a knob that the user can drag across the screen. `Demo::drag` hears of it.
+  std::optional<glm::vec3> handle;
 };
 
 /// Where to draw. The framebuffer is bound, cleared to transparent and blends premultiplied colour.
@@ -96,6 +104,9 @@ class Demo {
   [[nodiscard]] virtual std::vector<View> views() const = 0;
   virtual void draw(int view, const Frame& frame) = 0;
 
+  /// The user has moved a view's handle. Returns whether the computation must start again.
+  virtual bool drag(int /*view*/, glm::vec3 /*handle*/) { return false; }
+
   /// One for each input of the result, in order.
   [[nodiscard]] virtual std::vector<Card> cards() const { return {}; }
   /// Where the sliders of the cards that have weights put them. Empty while they are automatic.
@@ -106,7 +117,7 @@ class Demo {
   /// A demo with a time has one from the start, of no steps until there is a result.
   virtual std::optional<Timeline> timeline() { return {}; }
 
-  /// The size of an exported picture or video. Those are drawn as view 0, fitted to the frame.
+  /// The size of an exported picture or video. Its view is fitted to the frame.
   [[nodiscard]] virtual glm::ivec2 export_size(const Format& /*format*/) const {
     return {1280, 960};
   }

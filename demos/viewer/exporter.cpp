@@ -46,8 +46,9 @@ Exporter::Exporter(Demo& demo, std::filesystem::path file, const Format& format,
     writing_ = std::async(std::launch::async, demo.save(file_), progress);
     return;
   }
+  view_ = std::min(demo.describe().exported_view, static_cast<int>(demo.views().size()) - 1);
   const glm::ivec2 size = demo.export_size(format);
-  target_.emplace(size, demo.views().at(0).solid);
+  target_.emplace(size, demo.views().at(view_).solid);
   if (format.kind == Format::Kind::picture) {
     writing_ = std::async(std::launch::async,
                           [this, size, pixels = draw({})] { write_picture(file_, size, pixels); });
@@ -67,7 +68,7 @@ std::vector<std::uint8_t> Exporter::draw(std::optional<double> seconds) {
   const double shown =
       timeline ? std::exchange(*timeline->time, playback_.time_at(*timeline, *seconds)) : 0;
   target_->begin();
-  demo_.draw(0, Camera{}.frame(demo_.views()[0], target_->size()));
+  demo_.draw(view_, Camera{}.frame(demo_.views()[view_], target_->size()));
   target_->end();
   if (timeline) *timeline->time = shown;
   return target_->read();

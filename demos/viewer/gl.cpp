@@ -106,6 +106,14 @@ void Vertices::upload(std::span<const std::byte> bytes) {
   count_ = static_cast<GLsizei>(std::ssize(bytes) / stride_);
 }
 
+void Vertices::upload_indices(std::span<const glm::uvec3> triangles) {
+  glBindVertexArray(id());
+  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices_.id());
+  glBufferData(GL_ELEMENT_ARRAY_BUFFER, static_cast<GLsizeiptr>(triangles.size_bytes()),
+               triangles.data(), GL_STATIC_DRAW);
+  index_count_ = static_cast<GLsizei>(3 * triangles.size());
+}
+
 void Vertices::bind(GLuint divisor) const {
   glBindVertexArray(id());
   for (int location = 0; location < attributes_; ++location)
@@ -114,7 +122,8 @@ void Vertices::bind(GLuint divisor) const {
 
 void Vertices::draw(GLenum mode) const {
   bind(0);
-  glDrawArrays(mode, 0, count_);
+  if (index_count_ < 0) return glDrawArrays(mode, 0, count_);
+  glDrawElements(mode, index_count_, GL_UNSIGNED_INT, nullptr);
 }
 
 void Vertices::draw_quads() const {

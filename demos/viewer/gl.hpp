@@ -63,6 +63,9 @@ class Vertices : public Object {
   }
   void upload(std::span<const std::byte> bytes);
 
+  /// From then on `draw` takes the vertices in this order.
+  void upload_indices(std::span<const glm::uvec3> triangles);
+
   void draw(GLenum mode) const;
   /// A strip of four corners, numbered by gl_VertexID, for each vertex.
   void draw_quads() const;
@@ -74,9 +77,11 @@ class Vertices : public Object {
   void bind(GLuint divisor) const;
 
   Buffer buffer_;
+  Buffer indices_;
   int attributes_;
   GLsizei stride_;
   GLsizei count_ = 0;
+  GLsizei index_count_ = -1;
 };
 
 /// Draws one strip of four corners, numbered by gl_VertexID.

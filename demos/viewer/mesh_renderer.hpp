@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ot/core/mesh.hpp"
 #include "viewer/demo.hpp"
 #include "viewer/gl.hpp"
 
@@ -11,17 +12,34 @@ struct MeshVertex {
   glm::vec3 colour;  ///< sRGB.
 };
 
+struct Surface {
+  std::vector<MeshVertex> vertices;
+  std::vector<glm::uvec3> triangles;
+};
+
+/// A mesh in a view's space, with smooth normals and one colour.
+Surface surface_of(const Mesh& mesh, const Eigen::Affine3d& to_view, glm::vec3 colour);
+
 /// Draws triangles in a solid view, softly lit, with their shadow on the ground under them.
 class MeshRenderer {
  public:
-  /// Three vertices for each triangle.
-  void upload(const std::vector<MeshVertex>& triangles);
+  /// The ground is at the height `ground`, or by default touches the surface.
+  void upload(const Surface& surface, std::optional<float> ground = {});
   void draw(const Frame& frame) const;
+  /// See-through, and with no shadow. Draw it last.
+  void draw_ghost(const Frame& frame) const;
 
  private:
-  gl::Program surface_{"mesh"};
-  gl::Program silhouette_{"mesh", "mesh_silhouette"};
-  gl::Program ground_{"ground"};
+  struct Programs {
+    gl::Program surface{"mesh"};
+    gl::Program ghost{"mesh", "mesh_ghost"};
+    gl::Program silhouette{"mesh", "mesh_silhouette"};
+    gl::Program ground{"ground"};
+  };
+  /// All renderers share one set.
+  static std::shared_ptr<const Programs> shared_programs();
+
+  std::shared_ptr<const Programs> programs_ = shared_programs();
   gl::Vertices vertices_{3, 3, 3};
   gl::Quad quad_;
   gl::Target from_above_{{96, 96}, false};

@@ -15,7 +15,7 @@ void draw_parameters(Session& session, bool expert) {
     if (parameter.label.empty() || parameter.is_expert != expert) continue;
     if (parameter.applies && !parameter.applies()) continue;
     if (parameter.section != section) ui::heading(section = parameter.section);
-    if (ui::control(parameter)) session.changed(parameter);
+    if (ui::control(parameter)) session.changed(parameter.needs_compute);
   }
 }
 
@@ -42,7 +42,7 @@ void draw_weight(Session& session, const std::vector<Card>& cards, int index, Im
   }
   weights[place] = share;
   manual = weights;
-  session.recompute();
+  session.changed(true);
 }
 
 /// Progress and Cancel, or a way on after a cancel.

@@ -43,7 +43,7 @@ int run_headless(Demo& demo, program::Command& command, const Playback& playback
   }
 
   std::counting_semaphore<> news(0);
-  Session session(demo, command, playback, false, [&] { news.release(); });
+  Session session(demo, command, playback, {.wants_views = draws}, [&] { news.release(); });
   if (draws) context.emplace();
   std::optional<Outcome> outcome;
   {
@@ -105,7 +105,7 @@ int run(std::unique_ptr<Demo> demo, int argc, char** argv) {
           return run_headless(*running, command, playback, display, offscreen);
         }
         window.emplace(description.title, display.window, display.scale);
-        Session session(*running, command, playback, true, Window::wake);
+        Session session(*running, command, playback, {.wants_preview = true}, Window::wake);
         window->run(session);
         return 0;
       });

@@ -12,20 +12,22 @@ namespace ot::viewer {
 
 namespace fs = std::filesystem;
 
-Session::Session(Demo& running, program::Command& parsed, const Playback& playback, bool watched,
-                 std::function<void()> wake)
+Session::Session(Demo& running, program::Command& parsed, const Playback& playback,
+                 const Request& mode, std::function<void()> wake)
     : demo(running),
       command(parsed),
       description(running.describe()),
       playback_(playback),
-      watched_(watched),
+      watched_(mode.wants_preview),
+      wants_views_(mode.wants_views),
       worker_(std::move(wake)) {
   recompute();
 }
 
 void Session::recompute() {
-  complete_ = false;
-  worker_.start(demo.compute({command.inputs, command.seed, watched_}));
+  complete_ = job_has_shown_ = outdated_ = false;
+  job_start_ = clock_.seconds();
+  worker_.start(demo.compute({command.inputs, command.seed, watched_, wants_views_}));
 }
 
 void Session::set_inputs(program::Paths files) {
@@ -48,11 +50,12 @@ void Session::open(const program::Paths& files) {
   }
 }
 
-void Session::changed(const program::Parameter& parameter) {
+void Session::changed(bool needs_compute) {
   ++revision_;
-  if (!parameter.needs_compute) return;
+  if (!needs_compute) return;
   message = {};
-  recompute();
+  outdated_ = true;
+  if (!worker_.activity() || job_has_shown_) recompute();
 }
 
 void Session::save(const fs::path& file) {
@@ -67,6 +70,7 @@ void Session::cancel() {
   exporter_.reset();
   wanted_file_.clear();
   worker_.cancel();
+  outdated_ = false;
   if (has_result_) command.inputs = shown_inputs_;
 }
 
@@ -92,9 +96,14 @@ void Session::toggle_playback() {
 std::optional<Outcome> Session::update() {
   const auto [published, outcome] = worker_.poll();
   if (published) {
-    has_result_ = true;
+    has_result_ = job_has_shown_ = true;
     shown_inputs_ = command.inputs;
     ++revision_;
+  }
+  constexpr double patience = 1;
+  if (outdated_ && (published || outcome || clock_.seconds() > job_start_ + patience)) {
+    recompute();
+    return {};
   }
   if (outcome) finish(*outcome);
   if (const auto line = timeline(); !line) {

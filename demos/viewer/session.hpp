@@ -12,15 +12,18 @@ struct Message {
 /// A running demo, apart from how it is shown: its files, its jobs, playback and exports.
 class Session {
  public:
-  /// `command` holds the inputs and parameters, and `wake` is as for `Worker`.
-  Session(Demo& running, program::Command& parsed, const Playback& playback, bool watched,
+  /// `command` holds the inputs and parameters, `mode` what is wanted of each job, and `wake` is as
+  /// for `Worker`.
+  Session(Demo& running, program::Command& parsed, const Playback& playback, const Request& mode,
           std::function<void()> wake);
 
   /// Each starts the computation again. If files turn out to be bad, the last good ones return.
   void set_inputs(program::Paths files);
   /// Adds files to the user's own, or replaces the sample. A folder stands for the files in it.
   void open(const program::Paths& files);
-  void changed(const program::Parameter& parameter);
+  /// A control has moved. A job that is about to show its first result may finish that, so that a
+  /// drag sees results however fast it goes.
+  void changed(bool needs_compute);
 
   /// Writes the file once the result for the current parameters is complete.
   void save(const std::filesystem::path& file);
@@ -66,8 +69,12 @@ class Session {
 
   const Playback& playback_;
   bool watched_;
+  bool wants_views_;
   bool has_result_ = false;
   bool complete_ = false;
+  bool job_has_shown_ = false;
+  bool outdated_ = false;  ///< The job is for earlier parameters.
+  double job_start_ = 0;
   std::uint64_t revision_ = 0;
   program::Paths shown_inputs_;
   program::Stopwatch clock_;

@@ -31,6 +31,9 @@ double tidy(double value, bool whole) {
 
 bool slider(const Parameter& parameter, const Parameter::Number& number) {
   double value = number.get();
+  // A default below the range stands for a value that the demo chooses.
+  const bool automatic = value < number.min;
+  value = std::max(value, number.min);
   const double along = parameter.is_logarithmic
                            ? std::log(value / number.min) / std::log(number.max / number.min)
                            : (value - number.min) / (number.max - number.min);
@@ -46,8 +49,9 @@ bool slider(const Parameter& parameter, const Parameter::Number& number) {
   ImGui::PushStyleColor(ImGuiCol_FrameBgHovered, IM_COL32(255, 255, 255, 14));
   ImGui::PushStyleColor(ImGuiCol_FrameBgActive, IM_COL32(255, 255, 255, 14));
   const std::string format =
-      fmt::format("%.{}f{}{}", number.whole ? 0 : 2, parameter.unit_name.empty() ? "" : " ",
-                  parameter.unit_name);
+      automatic ? "Automatic"
+                : fmt::format("%.{}f{}{}", number.whole ? 0 : 2,
+                              parameter.unit_name.empty() ? "" : " ", parameter.unit_name);
   const bool moved = ImGui::SliderScalar(
       "##value", ImGuiDataType_Double, &value, &number.min, &number.max, format.c_str(),
       ImGuiSliderFlags_AlwaysClamp | (parameter.is_logarithmic ? ImGuiSliderFlags_Logarithmic : 0));
