@@ -8,6 +8,7 @@ from pathlib import Path
 
 import entropic_rows
 import exact_rows
+import shape_rows
 from harness import Bench, print_table
 
 
@@ -16,17 +17,23 @@ def main() -> int:
     parser.add_argument("words", nargs="*", help="run only the rows whose names have all of these")
     parser.add_argument("--programs", type=Path, required=True, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
-    rows = [
-        row
-        for row in exact_rows.ROWS + entropic_rows.ROWS
-        if all(word.lower() in row.name.lower() for word in arguments.words)
-    ]
-    if not rows:
+
+    def chosen(name: str) -> bool:
+        return all(word.lower() in name.lower() for word in arguments.words)
+
+    every_row = exact_rows.ROWS + entropic_rows.ROWS + shape_rows.ROWS
+    rows = [row for row in every_row if chosen(row.name)]
+    wants_studies = "study" in arguments.words
+    studies = [study for study in shape_rows.STUDIES if wants_studies and chosen(study.name)]
+    if not rows and not studies:
         parser.error("no row has those words")
     data = os.environ.get("OT_TEST_DATA")
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(arguments.programs, Path(scratch), Path(data) if data else None)
-        return 0 if print_table(rows, bench) else 1
+        for study in studies:
+            print(f"\n{study.name}\n")
+            study.run(bench)
+        return 0 if not rows or print_table(rows, bench) else 1
 
 
 if __name__ == "__main__":

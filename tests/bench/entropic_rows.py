@@ -6,11 +6,13 @@ from functools import cache
 import numpy as np
 import ot
 import torch
-from harness import Array, Bench, Result, Row, Run, time_peer
+from harness import Array, Bench, Result, Row, Run, matrix_rate, time_peer
 
 ACCURACY = 1e-3
 """The L1 distance from the converged barycenter that both sides must reach."""
 GAMMA = 0.004
+THESIS_GRADIENT = 3.9e12
+"""Operations in one gradient of the thesis's algorithm, at 128³ with ten palettes."""
 
 
 def three_grids(bench: Bench, side: int) -> Array:
@@ -101,14 +103,6 @@ def sinkhorn(threshold: float, metric: str = "sqeuclidean") -> Callable[[Bench],
     return measure
 
 
-@cache
-def thesis_gradient_seconds() -> float:
-    """One gradient of the thesis's algorithm is 3.9 TFLOP, here at the float matrix rate."""
-    matrix = np.ones((4096, 4096), dtype=np.float32)
-    seconds, _ = time_peer(lambda: matrix @ matrix)
-    return 3.9e12 / (2 * 4096**3 / seconds)
-
-
 def palette_files(bench: Bench) -> list[str]:
     """A photo and ten references: from OT_TEST_DATA, or else tinted noise."""
     if bench.data:
@@ -129,7 +123,7 @@ def palette_files(bench: Bench) -> list[str]:
 def palette(*options: str) -> Callable[[Bench], Result]:
     def measure(bench: Bench) -> Result:
         ours = bench.run("ot-palette", *palette_files(bench), *options)
-        return Result(ours, thesis_gradient_seconds(), None)
+        return Result(ours, THESIS_GRADIENT / matrix_rate(), None)
 
     return measure
 

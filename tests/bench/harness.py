@@ -6,6 +6,7 @@ import subprocess
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -58,19 +59,19 @@ class Bench:
         field: Array = np.fft.ifft2(np.fft.fft2(noise) / frequency).real
         return field - float(field.min())
 
-    def run(self, program: str, *arguments: str) -> Run:
-        """The fastest of a few runs. GNU time measures memory without this process's share."""
+    def once(self, program: str, *arguments: str) -> Run:
+        """GNU time measures memory without this process's share."""
         memory = self.scratch / "memory"
         command = [str(self.programs / program), *arguments, "--json", "--quiet"]
+        timed = ["time", "-f", "%M", "-o", str(memory), *command]
+        output = subprocess.run(timed, check=True, stdout=subprocess.PIPE).stdout
+        return Run(json.loads(output), int(memory.read_text()) / 1024)
 
-        def once() -> Run:
-            timed = ["time", "-f", "%M", "-o", str(memory), *command]
-            output = subprocess.run(timed, check=True, stdout=subprocess.PIPE).stdout
-            return Run(json.loads(output), int(memory.read_text()) / 1024)
-
-        runs = [once()]
+    def run(self, program: str, *arguments: str) -> Run:
+        """The fastest of a few runs."""
+        runs = [self.once(program, *arguments)]
         while sum(run.seconds for run in runs) < 1 and len(runs) < 5:
-            runs.append(once())
+            runs.append(self.once(program, *arguments))
         return min(runs, key=lambda run: run.seconds)
 
 
@@ -83,6 +84,14 @@ class Row:
     max_megabytes: float = float("inf")
 
 
+@dataclass(frozen=True)
+class Study:
+    """A measure of quality, which prints a table of its own."""
+
+    name: str
+    run: Callable[[Bench], None]
+
+
 def time_peer(work: Callable[[], Any]) -> tuple[float, Any]:
     """The fastest of a few runs, as for our side, and the answer."""
     times: list[float] = []
@@ -91,6 +100,14 @@ def time_peer(work: Callable[[], Any]) -> tuple[float, Any]:
         answer = work()
         times.append(time.perf_counter() - start)
     return min(times), answer
+
+
+@cache
+def matrix_rate() -> float:
+    """The machine's peak, in operations on floats a second."""
+    matrix = np.ones((4096, 4096), dtype=np.float32)
+    seconds, _ = time_peer(lambda: matrix @ matrix)
+    return 2 * 4096**3 / seconds
 
 
 def print_table(rows: Sequence[Row], bench: Bench) -> bool:

@@ -14,3 +14,8 @@ add_dependencies(test-stipple ot-stipple)
 
 ot_test(palette SOURCES palette_test.cpp LIBRARIES ot_test_screen)
 add_dependencies(test-palette ot-palette)
+
+if(TARGET ot-shape)
+  ot_test(shape SOURCES shape_test.cpp LIBRARIES ot_test_screen ot::mesh_io)
+  add_dependencies(test-shape ot-shape)
+endif()

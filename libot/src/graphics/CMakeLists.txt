@@ -7,6 +7,11 @@ target_link_libraries(ot_palette
   PUBLIC ot::core
   PRIVATE ot::discrete ot::entropic fmt::fmt TBB::tbb)
 
+ot_library(shape
+  shape/bend.cpp shape/comparison.cpp shape/completion.cpp shape/family.cpp shape/fit.cpp shape/gaps.cpp
+  shape/shape.cpp)
+target_link_libraries(ot_shape PUBLIC ot::geometry PRIVATE ot::entropic fmt::fmt TBB::tbb)
+
 add_library(ot_graphics INTERFACE)
 add_library(ot::graphics ALIAS ot_graphics)
-target_link_libraries(ot_graphics INTERFACE ot::stipple ot::palette)
+target_link_libraries(ot_graphics INTERFACE ot::stipple ot::palette ot::shape)
