@@ -54,7 +54,7 @@ def cut(density: Array, rng: np.random.Generator, ball: bool) -> Array:
 def known_case(
     bench: Bench, shapes: list[Array], seed: int
 ) -> tuple[list[str], Array, Array, Array]:
-    """The family's files, random weights, and what a cut leaves of their barycenter, with its mask."""
+    """The files, random weights, what a cut leaves of their barycenter, and its mask."""
     rng = np.random.default_rng(seed)
     files = [bench.save(f"member{k}", shape) for k, shape in enumerate(shapes)]
     weights = rng.dirichlet(np.ones(len(shapes)))

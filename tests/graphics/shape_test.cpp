@@ -135,6 +135,38 @@ TEST_CASE("a table in between is completed better than by a linear blend or the 
   }
 }
 
+TEST_CASE("a missing corner or middle is found, and a shape may fill its grid") {
+  const auto egg = [](const Point& p) {
+    return (p.array() / Eigen::Array3d(0.8, 0.6, 0.5)).matrix().norm() < 1;
+  };
+  const auto all = [](const Point&) { return true; };
+  using Test = std::function<bool(const Point&)>;
+  for (const auto& [whole, missing] : std::vector<std::pair<Test, Test>>{
+           {egg, [](const Point& p) { return p.minCoeff() > 0; }},
+           {egg, [](const Point& p) { return std::abs(p.x()) < 0.2; }},
+           {all, [](const Point& p) { return p.y() > 0.2; }}}) {
+    const Shape original(grid_of(whole));
+    const Shape damaged(grid_of([&, &whole = whole, &missing = missing](const Point& p) {
+      return whole(p) && !missing(p);
+    }));
+    ShapeFamily family({original});
+    const ShapeFit fit = family.fit(damaged);
+    const Lattice& lattice = *original.grid();
+    const Voxels result = completed(damaged, fit, family.barycenter({}, Detail::full), lattice);
+    CHECK(missing_overlap(result, original.voxelize(lattice), damaged.voxelize(lattice)) > 0.9);
+  }
+}
+
+TEST_CASE("a box that is open at one end grows there, and not through its wall") {
+  ShapeFamily family({Shape(box_mesh({0, 0, 0}, {2, 1.5, 1.3}))}, {.resolution = 32});
+  for (const int end : {0, 1}) {
+    Mesh open = box_mesh({0, 0, 0}, {1.2, 1.5, 1.3});
+    open.triangles.erase(open.triangles.begin() + 8 + 2 * end,
+                         open.triangles.begin() + 10 + 2 * end);
+    CHECK(std::abs(family.fit(Shape(open)).pose.shift.x() - (end == 0 ? 0.2 : 1)) < 0.05);
+  }
+}
+
 TEST_CASE("a whole member is recognised, and nothing is taken to be missing") {
   ShapeFamily family(tables(), {.resolution = 48});
   const ShapeFit fit = family.fit(tables()[1]);

@@ -49,6 +49,8 @@ class Shape {
   [[nodiscard]] const Box& bounds() const { return bounds_; }
   /// Null for a mesh.
   [[nodiscard]] const Lattice* grid() const;
+  /// From a point to the nearest triangle of a mesh. It is 0 for voxels.
+  [[nodiscard]] double distance_to_faces(const Point& point) const;
   /// About this many cells around it: for voxels, their own if those are fewer.
   [[nodiscard]] Lattice lattice(double cells) const;
 

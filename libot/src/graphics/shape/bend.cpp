@@ -32,7 +32,7 @@ Voxels bent_to(const Observation& observation, const Voxels& model) {
   const Voxels target = softened(coarse(observation.solid));
   const Voxels source = coarse(model);
   const Eigen::ArrayXf coverage =
-      1 - coarse({model.lattice, 1 - observation.coverage.values}).values;
+      Region{{}, std::make_shared<Voxels>(observation.coverage)}.coverage(lattice).values;
   const Voxels zero{lattice, Eigen::ArrayXf::Zero(lattice.count())};
   std::array shifts{zero, zero, zero};
   for (int round = 0; round < rounds; ++round) {

@@ -70,7 +70,7 @@ Voxels solid_of(const Density& density, const Pose& pose, const Observation& obs
 Voxels complete(const Observation& observation, const Voxels& model) {
   const Eigen::ArrayXf& kept = observation.solid.values;
   Voxels solid = shape::bent_to(observation, model);
-  solid.values = (kept + (1 - observation.coverage.values) * solid.values).min(1);
+  solid.values = (kept + (1 - observation.coverage.values).max(0) * solid.values).min(1);
   const Eigen::ArrayXi labels = label_parts(solid, 0.5F);
   // A part stays if any of it was observed, or if it is large.
   Eigen::ArrayXd worth = Eigen::ArrayXd::Zero(labels.maxCoeff() + 1);

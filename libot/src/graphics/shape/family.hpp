@@ -25,6 +25,8 @@ struct ShapeFamily::State {
   /// The members' common grid, if the family's frame is that grid's.
   std::optional<Lattice> shared_grid;
 
+  shape::Level make_level(double cells);
+
   /// Made on first use.
   const std::vector<Voxels>& working();
   shape::Level& coarse();
@@ -34,7 +36,6 @@ struct ShapeFamily::State {
 
  private:
   [[nodiscard]] Lattice lattice_for(double cells) const;
-  shape::Level make_level(double cells);
 
   std::vector<Voxels> working_;
   std::vector<Voxels> full_;

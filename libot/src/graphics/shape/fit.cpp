@@ -28,11 +28,17 @@ struct Candidate {
   Region region;
   bool moves = true;
   Comparison::Value value{};
+  double prior = 1;  ///< Lower for a region that is likelier in itself.
+
+  void set_region(Region guess, const Gaps& gaps) {
+    region = std::move(guess);
+    prior = (region.mask ? 1.3 : 1) * gaps.implausibility(region);
+  }
 
   /// Hiding more of the model makes any fit easier, so it has a price.
   [[nodiscard]] double score() const {
     const double hidden = -std::log(std::clamp(value.observed, 1e-9, 1.0));
-    return (value.loss + 0.002) * (1 + 0.3 * hidden) * (moves ? 1 : 0.75);
+    return (value.loss + 0.002) * (1 + 0.3 * hidden) * (moves ? 1 : 0.75) * prior;
   }
 };
 
@@ -144,11 +150,17 @@ class Stage {
 
   /// Tries the region that the model suggests, and tells whether it was better.
   bool revise_region(Candidate& candidate, const Vector& model, const Gaps& gaps) const {
-    Candidate revised = candidate;
-    revised.region = gaps.explain({candidate.overlay.pose(level_.lattice), model.cast<float>()});
-    align(revised, model, 8);
-    if (!(revised.score() < 0.97 * candidate.score())) return false;
-    candidate = std::move(revised);
+    const Voxels posed{candidate.overlay.pose(level_.lattice), model.cast<float>()};
+    std::array revised{candidate, candidate};
+    parallel_for(2, 1, [&](int k) {
+      revised[k].set_region(k == 0 ? gaps.explain(posed) : gaps.trace(posed), gaps);
+      align(revised[k], model, 8);
+    });
+    // A region of any form can excuse any part, so it counts only where the rest fits closely.
+    const bool traced = revised[1].value.loss < 0.03 && revised[1].score() < revised[0].score();
+    const Candidate& best = revised[traced ? 1 : 0];
+    if (!(best.score() < 0.97 * candidate.score())) return false;
+    candidate = best;
     return true;
   }
 
@@ -179,7 +191,7 @@ class Search {
  public:
   Search(ShapeFamily::State& family, const Shape& damaged, const FitOptions& options)
       : family_(family), options_(options), scan_(scan_of(damaged, options.region)) {
-    if (!options.region) gaps_.emplace(scan_);
+    if (!options.region) gaps_.emplace(scan_, damaged);
     if (options.pose) check_near((*options.pose)(family.bounds), scan_.bounds(0.02F));
     on_family_grid_ = damaged.grid() != nullptr && *damaged.grid() == family.shared_grid;
   }
@@ -219,7 +231,14 @@ class Search {
     if (keeps_rival) std::iter_swap(found.begin() + 1, rival);
     found.resize(keeps_rival ? 2 : 1);
     Stage last(family_.preview(), scan_, found[0].overlay.pose.scale);
-    status = settle_all(last, found, fine_tolerance, progress.part(0.4, 1));
+    status = settle_all(last, found, fine_tolerance, progress.part(0.4, 0.8));
+    // With a known pose and a close fit, it is only the size of the cells that limits the weights.
+    if (status == Status::converged && !found[0].moves && found[0].value.loss < 0.003 &&
+        family_.preview().lattice != family_.fine) {
+      Level close = family_.make_level(working_cells);
+      status = Stage(close, scan_, found[0].overlay.pose.scale)
+                   .descend(found[0], fine_tolerance, progress.part(0.8, 1));
+    }
     return status == Status::converged ? to_fit(found[0]) : ShapeFit{status};
   }
 
@@ -248,7 +267,7 @@ class Search {
     std::vector<Candidate> all;
     const auto add = [&](const Region& region, double share) {
       all.push_back(still(matching(moments_of(model, share), scan)));
-      all.back().region = region;
+      if (gaps_) all.back().set_region(region, *gaps_);
       all.back().moves = true;
     };
     const auto add_side = [&](const Region& region, const Point& side) {

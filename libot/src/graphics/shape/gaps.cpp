@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "core/parallel.hpp"
+#include "graphics/shape/budget.hpp"
 
 namespace ot::shape {
 namespace {
@@ -66,16 +67,52 @@ Points to_rows(const std::vector<Point>& points, const Point& centre) {
 
 }  // namespace
 
-Gaps::Gaps(const Voxels& scan) : solid_(scan), step_(scan.lattice.step) {
-  // Thin parts of a soft scan stay below a half, so the level is a little lower.
-  const float level = 0.3F * std::min(scan.values.maxCoeff(), 1.0F);
-  bounds_ = scan.bounds(level);
-  const std::vector<Point> all = isosurface(scan, level, 0).vertices;
+// Thin parts of a soft scan stay below a half, so its level is a little lower.
+Gaps::Gaps(const Voxels& scan, const Shape& damaged)
+    : solid_(scan),
+      level_(0.3F * std::min(scan.values.maxCoeff(), 1.0F)),
+      step_(scan.lattice.step),
+      bounds_(scan.bounds(level_)) {
+  const std::vector<Point> all = isosurface(scan, level_, 0).vertices;
   const std::size_t stride = all.size() / 4000 + 1;
   std::vector<Point> some;
   for (std::size_t k = 0; k < all.size(); k += stride)
     some.push_back(all[std::min(k + k * 2654435761U / 1024 % stride, all.size() - 1)]);
   surface_ = to_rows<Points>(some, bounds_.center());
+  for (const Point& point : some)
+    (damaged.distance_to_faces(point) > 2 * step_ ? caps_ : faces_).push_back(point);
+  if (100 * caps_.size() < some.size()) caps_.clear();
+}
+
+double Gaps::implausibility(const Region& region) const {
+  const auto share_met = [&](const std::vector<Point>& points) {
+    const auto met = std::ranges::count_if(points, [&](const Point& point) {
+      const auto near = [&](const Cut& cut) { return cut.clearance(point) < 2 * step_; };
+      return !region.contains(point) || std::ranges::any_of(region.cuts, near);
+    });
+    return static_cast<double>(met) / std::max(static_cast<double>(points.size()), 1.0);
+  };
+  return (1 - 0.6 * share_met(caps_)) * (1 + (caps_.empty() ? 1 : 10) * share_met(faces_));
+}
+
+Region Gaps::trace(const Voxels& model) const {
+  const Eigen::Affine3d still = Eigen::Affine3d::Identity();
+  const Lattice& coarse = model.lattice;
+  const float typical = model.values.square().sum() / model.values.sum();
+  const Eigen::ArrayXf near = blurred(resample(solid_, still, coarse), 1).values;
+  Voxels pieces{coarse, (model.values > 0.45F * typical && near < 0.1F).cast<float>()};
+  const Eigen::ArrayXi labels = label_parts(pieces, 0.5F);
+  Eigen::ArrayXf sizes = Eigen::ArrayXf::Zero(labels.maxCoeff() + 1);
+  for (Index i = 0; i < labels.size(); ++i) sizes[labels[i]] += pieces.values[i] * model.values[i];
+  pieces.values = (sizes(labels) > least_share / 2 * model.values.sum()).cast<float>();
+  if (pieces.values.sum() == 0) return {};
+
+  // Each piece grows back to the scan, and a little past the model.
+  const Voxels grown = blurred(resample(pieces, still, window(coarse, coarse.bounds(), 5)), 2);
+  const Lattice lattice = window(solid_.lattice, grown.bounds(0.01F), 2);
+  return {{}, std::make_shared<Voxels>(tabulate(lattice, [&](const Point& point) {
+            return grown.at(point) > 0.01F ? std::min(solid_.at(point) / (3 * level_), 1.0F) : 1;
+          }))};
 }
 
 Eigen::ArrayXf Gaps::clearances(const Points& points, const Cut& cut) const {
@@ -144,7 +181,8 @@ Cut Gaps::best_cut(const Points& points, const Eigen::ArrayXf& masses) const {
     centres.emplace_back(bounds_.center() + points.row(k).matrix().transpose().cast<double>());
   for (const Point& normal : normals) centres.emplace_back(bounds_.center() + 0.5 * size * normal);
   const Peak ball = climb(
-      centres, [&](const Point& c) { return held(touching_ball(c)); }, 3, size / 10)[0];
+      centres, [&](const Point& c) { return solid_.at(c) > level_ ? 0 : held(touching_ball(c)); },
+      3, size / 10)[0];
   return ball.score > 1.03 * plane.score ? touching_ball(ball.place) : touching_plane(plane.place);
 }
 
@@ -163,7 +201,7 @@ Region Gaps::explain(const Voxels& model) const {
   // Only mass that is clear of the scan is at stake: not what lies in it, nor the blur around it.
   parallel_for(static_cast<int>(places.size()), 256, [&](int k) {
     const double gap = touching_ball(places[k]).radius / model.lattice.step;
-    const bool inside = solid_.at(places[k]) > 0.5F;
+    const bool inside = solid_.at(places[k]) > level_;
     masses[k] *= inside ? 0 : static_cast<float>(std::clamp(gap - 1, 0.0, 1.0));
   });
 

@@ -119,6 +119,11 @@ const Lattice* Shape::grid() const {
   return voxels != nullptr ? &(*voxels)->lattice : nullptr;
 }
 
+double Shape::distance_to_faces(const Point& point) const {
+  const auto* mesh = std::get_if<MeshSolid>(&form_);
+  return mesh != nullptr ? mesh->distance(point) : 0;
+}
+
 Lattice Shape::lattice(double cells) const {
   const Lattice wanted = shape::lattice_of_cells(bounds_, cells, 2);
   return grid() != nullptr && wanted.step < 1.15 ? shape::window(*grid(), bounds_, 3) : wanted;
@@ -138,6 +143,8 @@ Voxels Shape::voxelize_whole(const Eigen::Affine3d& placement, const Lattice& la
 }
 
 Region region_of(const Array& mask) {
+  if (std::ranges::count(mask.values, 0.0) == std::ssize(mask.values))
+    throw InputError("the mask marks nothing as observed");
   Voxels voxels = to_voxels(mask);
   voxels.values = (voxels.values > 0).cast<float>();
   return {{}, std::make_shared<Voxels>(std::move(voxels))};
