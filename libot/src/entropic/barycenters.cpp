@@ -23,13 +23,24 @@ std::pair<std::unique_ptr<Ladder>, Index> make_ladder(const Support& support) {
     throw InputError("the costs of a support must be a symmetric matrix of finite numbers");
   }
   check_epsilon(epsilon);
-  return {std::make_unique<DenseLadder>(matrix_costs(costs), epsilon), costs.rows()};
+  auto ladder = std::make_unique<DenseLadder>(matrix_costs(costs), epsilon);
+  ladder->share_tables(costs);
+  return {std::move(ladder), costs.rows()};
 }
 
 Barycenters::Barycenters(const Support& support, const std::vector<Vector>& histograms) {
+  Index count = 0;
+  std::tie(ladder_, count) = make_ladder(support);
+  set_histograms(histograms, count);
+}
+
+Barycenters::Barycenters(const Barycenters& other, const std::vector<Vector>& histograms)
+    : ladder_(other.ladder_) {
+  set_histograms(histograms, other.cells(0));
+}
+
+void Barycenters::set_histograms(const std::vector<Vector>& histograms, Index cells) {
   if (histograms.empty()) throw InputError("a barycenter needs at least one histogram");
-  Index cells = 0;
-  std::tie(ladder_, cells) = make_ladder(support);
   levels_.resize(ladder_->levels());
   for (Level& level : levels_) level.atoms.resize(histograms.size());
   parallel_for(static_cast<int>(histograms.size()), 1, [&](int s) {
@@ -165,9 +176,15 @@ namespace ot {
 
 BarycenterSolver::BarycenterSolver(const Support& support, const std::vector<Vector>& histograms)
     : engine_(std::make_unique<entropic::Barycenters>(support, histograms)) {}
+BarycenterSolver::BarycenterSolver(std::unique_ptr<entropic::Barycenters> made)
+    : engine_(std::move(made)) {}
 BarycenterSolver::BarycenterSolver(BarycenterSolver&&) noexcept = default;
 BarycenterSolver& BarycenterSolver::operator=(BarycenterSolver&&) noexcept = default;
 BarycenterSolver::~BarycenterSolver() = default;
+
+BarycenterSolver BarycenterSolver::with(const std::vector<Vector>& histograms) const {
+  return BarycenterSolver(std::make_unique<entropic::Barycenters>(*engine_, histograms));
+}
 
 Barycenter BarycenterSolver::solve(const Vector& weights, const BarycenterOptions& options) {
   return engine_->solve(weights, options, 0, false);

@@ -45,6 +45,8 @@ struct Level {
 class Barycenters {
  public:
   Barycenters(const Support& support, const std::vector<Vector>& histograms);
+  /// On the support of `other`.
+  Barycenters(const Barycenters& other, const std::vector<Vector>& histograms);
 
   /// Solves on the levels down to `last`. With `all_atoms`, those of weight 0 are solved too, as a
   /// gradient needs.
@@ -60,10 +62,11 @@ class Barycenters {
   [[nodiscard]] Index cells(int level) const { return levels_[level].atoms[0].log_masses.size(); }
 
  private:
+  void set_histograms(const std::vector<Vector>& histograms, Index cells);
   void start_level(int index, bool debiased);
   Residual step(Level& level, double share);
 
-  std::unique_ptr<Ladder> ladder_;
+  std::shared_ptr<const Ladder> ladder_;
   std::vector<Level> levels_;
   Vector weights_;
   std::vector<int> active_;

@@ -124,7 +124,33 @@ class TabulatingKernel final : public DenseKernel {
   mutable bool stale_ = true;
 };
 
+class TableKernel final : public Kernel {
+ public:
+  TableKernel(const Matrix& table, double bias) : table_(table), bias_(bias) {}
+
+  void to_sources(const Field& on_targets, Field& out) const override {
+    const double top = on_targets.maxCoeff();
+    // Every sum has a term within the table's range of 1, so what is dropped here is lost in
+    // rounding.
+    const Field weights =
+        exp_of((on_targets > top - max_table_range - 45).select(on_targets - top, log_zero));
+    out = log_of(table_ * weights.matrix()) + (top + bias_);
+  }
+
+  void to_targets(const Field& on_sources, Field& out) const override {
+    to_sources(on_sources, out);
+  }
+
+ private:
+  const Matrix& table_;
+  double bias_;
+};
+
 }  // namespace
+
+std::unique_ptr<Kernel> table_kernel(const Matrix& table, double bias) {
+  return std::make_unique<TableKernel>(table, bias);
+}
 
 std::unique_ptr<Kernel> dense_kernel(const DenseCosts& costs, double epsilon, Precision precision) {
   return std::make_unique<DenseKernel>(costs, epsilon, precision);

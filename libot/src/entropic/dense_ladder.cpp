@@ -73,11 +73,23 @@ DenseLadder::DenseLadder(DenseCosts costs, double epsilon)
     ++levels_;
 }
 
+void DenseLadder::share_tables(const Matrix& costs) {
+  if (costs.size() > max_table_entries / 4) return;
+  least_cost_ = costs.minCoeff();
+  tables_.resize(levels_);
+  for (int level = 0; level < levels_; ++level) {
+    if (costs.maxCoeff() - least_cost_ <= max_table_range * epsilon(level))
+      tables_[level] = ((least_cost_ - costs.array()) / epsilon(level)).exp();
+  }
+}
+
 double DenseLadder::epsilon(int level) const {
   return epsilon_ * std::pow(level_ratio, level);
 }
 
 std::unique_ptr<Kernel> DenseLadder::kernel(int level, Precision precision) const {
+  if (level < std::ssize(tables_) && tables_[level].size() > 0)
+    return table_kernel(tables_[level], -least_cost_ / epsilon(level));
   return dense_kernel(costs_, epsilon(level), precision);
 }
 

@@ -33,6 +33,10 @@ class DenseLadder final : public Ladder {
  public:
   DenseLadder(DenseCosts costs, double epsilon);
 
+  /// Given the same costs, and symmetric, lets every kernel of a level use one table of K, where
+  /// that is small and its entries are in the range of doubles.
+  void share_tables(const Matrix& costs);
+
   [[nodiscard]] int levels() const override { return levels_; }
   [[nodiscard]] double epsilon(int level) const override;
   [[nodiscard]] std::unique_ptr<Kernel> kernel(int level, Precision precision) const override;
@@ -43,6 +47,9 @@ class DenseLadder final : public Ladder {
   DenseCosts costs_;
   double epsilon_;
   int levels_ = 1;
+  std::vector<Matrix>
+      tables_;  ///< By level, for the costs less `least_cost_`. Empty if there is none.
+  double least_cost_ = 0;
 };
 
 /// Calls body(index, buffer) for each of `count` rows of `length`, with a buffer for each thread.

@@ -68,6 +68,9 @@ class BarycenterSolver {
   BarycenterSolver& operator=(BarycenterSolver&&) noexcept;
   ~BarycenterSolver();
 
+  /// A solver for other histograms, which shares the memory of this one's support.
+  [[nodiscard]] BarycenterSolver with(const std::vector<Vector>& histograms) const;
+
   /// Weights are scaled to sum to 1 and may be zero. Empty means equal.
   Barycenter solve(const Vector& weights = {}, const BarycenterOptions& options = {});
 
@@ -79,6 +82,8 @@ class BarycenterSolver {
   entropic::Barycenters& engine() { return *engine_; }
 
  private:
+  explicit BarycenterSolver(std::unique_ptr<entropic::Barycenters> made);
+
   std::unique_ptr<entropic::Barycenters> engine_;
 };
 
