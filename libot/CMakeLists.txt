@@ -1,6 +1,7 @@
 add_subdirectory(src/core)
 add_subdirectory(src/discrete)
 add_subdirectory(src/entropic)
+add_subdirectory(src/lagrangian)
 add_subdirectory(src/geometry)
 add_subdirectory(src/io)
 add_subdirectory(src/graphics)
