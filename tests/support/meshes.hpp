@@ -87,11 +87,11 @@ inline bool is_closed_manifold(const Mesh& mesh) {
   for (const auto& [edge, next] : third) {
     if (!third.contains({edge.second, edge.first})) return false;
   }
-  for (const auto& [vertex, degree] : degrees) {
+  for (const auto& [vertex, count] : degrees) {
     const int start = third.lower_bound({vertex, -1})->first.second;
     int steps = 1;
     for (int at = third.at({vertex, start}); at != start; at = third.at({vertex, at})) ++steps;
-    if (steps != degree) return false;
+    if (steps != count) return false;
   }
   return !third.empty();
 }

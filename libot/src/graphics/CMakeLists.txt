@@ -12,6 +12,14 @@ ot_library(shape
   shape/shape.cpp)
 target_link_libraries(ot_shape PUBLIC ot::geometry PRIVATE ot::entropic fmt::fmt TBB::tbb)
 
+ot_library(brdf
+  brdf/analytic.cpp brdf/binned.cpp brdf/inference.cpp brdf/interpolation.cpp brdf/merl.cpp
+  brdf/reciprocal.cpp brdf/rgl.cpp brdf/table.cpp brdf/utia.cpp)
+target_link_libraries(ot_brdf PUBLIC ot::lagrangian PRIVATE ot::entropic fmt::fmt TBB::tbb)
+
+ot_library(control control.cpp)
+target_link_libraries(ot_control PUBLIC ot::core PRIVATE TBB::tbb)
+
 add_library(ot_graphics INTERFACE)
 add_library(ot::graphics ALIAS ot_graphics)
-target_link_libraries(ot_graphics INTERFACE ot::stipple ot::palette ot::shape)
+target_link_libraries(ot_graphics INTERFACE ot::stipple ot::palette ot::shape ot::brdf ot::control)
