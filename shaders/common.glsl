@@ -14,3 +14,17 @@ vec3 to_srgb(vec3 c) {
 vec2 quad_corner(int vertex) {
   return vec2(vertex & 1, vertex >> 1 & 1) * 2.0 - 1.0;
 }
+
+const float pi = 3.14159265;
+
+// For a unit normal in eye space: its tangent, which runs around the vertical, its bitangent and itself.
+mat3 frame_at(vec3 normal) {
+  vec3 tangent = normalize(vec3(normal.z + 1e-6, 0, -normal.x));
+  return mat3(tangent, cross(normal, tangent), normal);
+}
+
+// The texture coordinate of an incident direction among the elevations of an ot::MaterialGrid.
+float elevation_place(float cosine, float count) {
+  float left = pow(max(1.0 - acos(min(cosine, 1.0)) / radians(88.0), 0.0), 1.0 / 1.3);
+  return ((1.0 - left) * (count - 1.0) + 0.5) / count;
+}

@@ -134,15 +134,17 @@ Parameter& Parameters::weights(std::string flag, std::vector<double>& values, st
   return add(std::move(flag), "", std::move(help), Parameter::Text{get, set, "A,B,..."});
 }
 
-Parameter& Parameters::point(std::string flag, std::array<double, 3>& value, double reach,
+Parameter& Parameters::point(std::string flag, std::span<double> value, double min, double max,
                              std::string help) {
-  const auto set = [&value, reach](const std::string& text) {
-    const std::vector<double> values = to_numbers(text, -reach, reach);
-    if (values.size() != 3) throw InputError(fmt::format("X,Y,Z, each from -{0} to {0}", reach));
+  const std::string form("X,Y,Z", 2 * value.size() - 1);
+  const auto set = [=](const std::string& text) {
+    const std::vector<double> values = to_numbers(text, min, max);
+    if (values.size() != value.size())
+      throw InputError(fmt::format("{}, each from {} to {}", form, min, max));
     std::ranges::copy(values, value.begin());
   };
-  const auto get = [&value] { return fmt::format("{}", fmt::join(value, ",")); };
-  return add(std::move(flag), "", std::move(help), Parameter::Text{get, set, "X,Y,Z"});
+  const auto get = [value] { return fmt::format("{}", fmt::join(value, ",")); };
+  return add(std::move(flag), "", std::move(help), Parameter::Text{get, set, form});
 }
 
 Parameter& Parameters::size(std::string flag, Size& value, int min, int max, std::string help) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <deque>
 #include <filesystem>
@@ -116,8 +115,9 @@ class Parameters {
   Parameter& file(std::string flag, std::filesystem::path& value, std::string help);
   /// Written a,b,c. None is negative, and not all are zero.
   Parameter& weights(std::string flag, std::vector<double>& values, std::string help);
-  /// Written x,y,z, each from −`reach` to `reach`.
-  Parameter& point(std::string flag, std::array<double, 3>& value, double reach, std::string help);
+  /// Written x,y or x,y,z, each from `min` to `max`.
+  Parameter& point(std::string flag, std::span<double> value, double min, double max,
+                   std::string help);
   /// Written WxH, each from `min` to `max`.
   Parameter& size(std::string flag, Size& value, int min, int max, std::string help);
 

@@ -50,7 +50,6 @@ class ShapeDemo final : public viewer::Demo {
                     {".off", "", Format::Kind::data},
                     {".npy", "The completed shape, as voxels.", Format::Kind::data},
                     {".png", "A picture of it.", Format::Kind::picture}},
-        .exported_view = Scene::completed,
     };
   }
 
@@ -154,6 +153,10 @@ class ShapeDemo final : public viewer::Demo {
                           slice_at_, frame);
   }
 
+  [[nodiscard]] int exported_view() const override {
+    return static_cast<int>(result_->scene->exhibits.size()) - 1;
+  }
+
   bool drag(int /*view*/, glm::vec3 handle) override {
     const std::array<double, 3> before = settings_.damage.at;
     for (int k = 0; k < 3; ++k)
@@ -210,7 +213,7 @@ class ShapeDemo final : public viewer::Demo {
         .computed()
         .when(cuts);
     table.point(
-        "--cut-at", damage.at, 2,
+        "--cut-at", damage.at, -2, 2,
         "The sphere's centre, or the side that the plane takes: with y up, from the shape's "
         "centre, in halves of its longest side.");
     table

@@ -7,6 +7,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <map>
 #include <numbers>
+#include <utility>
 
 #include "viewer/widgets.hpp"
 
@@ -99,19 +100,20 @@ void draw_timeline(Session& session, const Timeline& timeline, glm::vec2 corner,
   ImGui::SetCursorScreenPos({left - px(10), centre.y - radius});
   ImGui::InvisibleButton("time", {right - left + px(20), 2 * radius});
   ui::tooltip("Drag to move through time. The marks are the inputs.");
+  const double span = timeline.steps + 2 * timeline.margin;
   if (ImGui::IsItemActive()) {
-    const double time = (ImGui::GetMousePos().x - left) / (right - left) * timeline.steps;
-    const bool on_mark =
-        std::abs(time - std::round(time)) * (right - left) / timeline.steps < px(4);
+    const double time = (ImGui::GetMousePos().x - left) / (right - left) * span - timeline.margin;
+    const bool on_mark = std::abs(time - std::round(time)) * (right - left) / span < px(4);
     session.set_time(on_mark ? std::round(time) : std::round(time * 1000) / 1000);
   }
   const auto x_of = [&](double time) {
-    return std::lerp(left, right, static_cast<float>(time / timeline.steps));
+    return std::lerp(left, right, static_cast<float>((time + timeline.margin) / span));
   };
   const float knob = x_of(*timeline.time);
   list.AddRectFilled({left, centre.y - px(2)}, {right, centre.y + px(2)}, ui::colour::hovered,
                      px(2));
-  list.AddRectFilled({left, centre.y - px(2)}, {knob, centre.y + px(2)}, ui::colour::accent, px(2));
+  list.AddRectFilled({std::min(x_of(0), knob), centre.y - px(2)},
+                     {std::max(x_of(0), knob), centre.y + px(2)}, ui::colour::accent, px(2));
   for (int step = 0; step <= timeline.steps; ++step) {
     list.AddCircleFilled({x_of(step), centre.y}, px(4),
                          step <= *timeline.time ? ui::colour::accent : ui::colour::quiet);
@@ -197,12 +199,25 @@ void Canvas::draw_view(Session& session, const View& view, int index, glm::vec2 
   const bool reshaped =
       !picture.target || picture.target->size() != pixels || picture.target->solid() != view.solid;
   if (reshaped) picture.target.emplace(pixels, view.solid);
-  if (reshaped || picture.revision != session.revision() || picture.camera != camera) {
+  const std::optional<Timeline> timeline = session.timeline();
+  const double time = timeline && !view.timeless ? *timeline->time : 0;
+  const bool draft = !view.timeless && session.moving() && full_seconds_ > 0.025;
+  const bool for_time = picture.time != time || (picture.draft && !draft);
+  if (reshaped || for_time || picture.revision != session.revision() || picture.camera != camera) {
     picture.revision = session.revision();
     picture.camera = camera;
+    picture.time = time;
+    picture.draft = draft;
+    const program::Stopwatch clock;
+    Frame frame = camera.frame(view, pixels);
+    frame.draft = draft;
     picture.target->begin();
-    session.demo.draw(index, camera.frame(view, pixels));
+    session.demo.draw(index, frame);
     picture.target->end();
+    if (for_time && !draft) {
+      glFinish();
+      drawn_seconds_ += clock.seconds();
+    }
   }
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddCallback(
@@ -278,7 +293,7 @@ void Canvas::draw(Session& session, ImVec2 position, ImVec2 size) {
   const std::vector<View> views = session.has_result() ? session.demo.views() : std::vector<View>{};
   pictures_.resize(views.size());
   // Turning waits for the computation, which a software renderer would slow.
-  spin(std::ranges::any_of(views, &View::solid) && !session.activity());
+  spin(std::ranges::any_of(views, &View::solid) && !session.activity() && !session.moving());
   std::map<int, float> heights;
   float total = 0;
   for (const View& view : views)
@@ -290,6 +305,7 @@ void Canvas::draw(Session& session, ImVec2 position, ImVec2 size) {
     draw_band(session, views, band, origin + glm::vec2(0, top), {room.x, pitch - gap});
     top += pitch;
   }
+  if (drawn_seconds_ > 0) full_seconds_ = std::exchange(drawn_seconds_, 0);
   ImGui::End();
   draw_message(session.message, position, size);
 }

@@ -20,11 +20,14 @@ class Canvas {
   [[nodiscard]] bool spinning() const { return spinning_; }
 
  private:
-  /// A view as last drawn. It is drawn again only if the session or the camera has changed.
+  /// A view as last drawn. It is drawn again only if the session, the time or the camera has
+  /// changed.
   struct Picture {
     std::optional<gl::Target> target;
     std::uint64_t revision = 0;
     Camera camera;
+    double time = 0;
+    bool draft = false;
   };
 
   void draw_view(Session& session, const View& view, int index, glm::vec2 corner, glm::vec2 size);
@@ -38,6 +41,8 @@ class Canvas {
 
   float turns_left_ = 1;
   bool spinning_ = false;
+  double full_seconds_ = 0;  ///< Of the views that were last drawn for a time, not as drafts.
+  double drawn_seconds_ = 0;
   bool wiping_ = false;
   int held_handle_ = -1;  ///< The view whose handle is being dragged.
   Camera flat_;

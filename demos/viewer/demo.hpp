@@ -2,6 +2,7 @@
 
 // What a demo gives the viewer: its parameters, its computation and its drawing.
 
+#include <algorithm>
 #include <glm/glm.hpp>
 #include <memory>
 #include <optional>
@@ -32,7 +33,6 @@ struct Description {
   std::vector<Format> formats;
   /// A folder as the first input stays one input. Any other stands for the files in it.
   bool first_input_is_batch = false;
-  int exported_view = 0;  ///< What a picture or a video shows.
 };
 
 struct Request {
@@ -56,7 +56,8 @@ struct View {
   /// The canvas is split into bands, from the top. The first view of each sets its relative height.
   int band = 0;
   float height = 1;
-  bool fills = false;  ///< A flat view that takes all its room, as a solid one does.
+  bool timeless = false;  ///< It looks the same at every time.
+  bool fills = false;     ///< A flat view that takes all its room, as a solid one does.
   /// If set, a knob that the user can drag across the screen. `Demo::drag` hears of it.
   std::optional<glm::vec3> handle;
 };
@@ -67,6 +68,8 @@ struct Frame {
   glm::ivec2 pixels{0};
   glm::mat4 view{1};
   glm::mat4 projection{1};
+  /// Time is moving and full frames are slow, so speed counts. A full one follows when it rests.
+  bool draft = false;
 };
 
 /// A demo's own time, which the viewer's slider and playback set.
@@ -74,6 +77,11 @@ struct Timeline {
   double* time = nullptr;
   int steps = 1;        ///< Time runs from 0 to this, and pauses on each whole number.
   bool closed = false;  ///< The end is the start. Otherwise playback goes there and back.
+  double margin = 0;    ///< The user may go this far past both ends.
+
+  [[nodiscard]] double clamped(double value) const {
+    return std::clamp(value, -margin, steps + margin);
+  }
 };
 
 /// An input as the panel lists it.
@@ -117,6 +125,8 @@ class Demo {
   /// A demo with a time has one from the start, of no steps until there is a result.
   virtual std::optional<Timeline> timeline() { return {}; }
 
+  /// What an exported picture or video shows.
+  [[nodiscard]] virtual int exported_view() const { return 0; }
   /// The size of an exported picture or video. Its view is fitted to the frame.
   [[nodiscard]] virtual glm::ivec2 export_size(const Format& /*format*/) const {
     return {1280, 960};

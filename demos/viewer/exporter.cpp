@@ -46,7 +46,7 @@ Exporter::Exporter(Demo& demo, std::filesystem::path file, const Format& format,
     writing_ = std::async(std::launch::async, demo.save(file_), progress);
     return;
   }
-  view_ = std::min(demo.describe().exported_view, static_cast<int>(demo.views().size()) - 1);
+  view_ = demo.exported_view();
   const glm::ivec2 size = demo.export_size(format);
   target_.emplace(size, demo.views().at(view_).solid);
   if (format.kind == Format::Kind::picture) {

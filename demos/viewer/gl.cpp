@@ -83,6 +83,11 @@ const Program& Program::set(const char* name, const glm::mat4& value) const {
   return *this;
 }
 
+const Program& Program::set(const char* name, std::span<const glm::vec4> values) const {
+  glUniform4fv(locate(name), static_cast<GLsizei>(values.size()), glm::value_ptr(values[0]));
+  return *this;
+}
+
 Vertices::Vertices(std::initializer_list<int> widths)
     : Object(glGenVertexArrays, glDeleteVertexArrays),
       attributes_(static_cast<int>(widths.size())),
@@ -158,24 +163,25 @@ void Texture::bind(int unit) const {
   glBindTexture(target_, id());
 }
 
-Target::Target(glm::ivec2 size, bool solid) : size_(size), solid_(solid) {
+Target::Target(glm::ivec2 size, bool solid, GLenum format) : size_(size), solid_(solid) {
   const GLint most = std::min(integer(GL_MAX_TEXTURE_SIZE), integer(GL_MAX_RENDERBUFFER_SIZE));
   if (std::max(size.x, size.y) > most) {
     throw InputError(fmt::format("{}x{} pixels are past this OpenGL's limit of {} a side", size.x,
                                  size.y, most));
   }
   const GLint outer = integer(GL_FRAMEBUFFER_BINDING);
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.x, size.y, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+  glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(format), size.x, size.y, 0, GL_RGBA,
+               GL_UNSIGNED_BYTE, nullptr);
   glBindFramebuffer(GL_FRAMEBUFFER, resolved_.id());
   glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture_.id(), 0);
   if (solid) {
     glBindFramebuffer(GL_FRAMEBUFFER, multisampled_.id());
-    const auto attach = [&](const Renderbuffer& buffer, GLenum format, GLenum attachment) {
+    const auto attach = [&](const Renderbuffer& buffer, GLenum storage, GLenum attachment) {
       glBindRenderbuffer(GL_RENDERBUFFER, buffer.id());
-      glRenderbufferStorageMultisample(GL_RENDERBUFFER, 4, format, size.x, size.y);
+      glRenderbufferStorageMultisample(GL_RENDERBUFFER, 4, storage, size.x, size.y);
       glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer.id());
     };
-    attach(colour_, GL_RGBA8, GL_COLOR_ATTACHMENT0);
+    attach(colour_, format, GL_COLOR_ATTACHMENT0);
     attach(depth_, GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT);
   }
   const bool complete = glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;

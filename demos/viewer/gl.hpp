@@ -46,6 +46,7 @@ class Program : public Object {
   const Program& set(const char* name, glm::vec2 value) const;
   const Program& set(const char* name, glm::vec3 value) const;
   const Program& set(const char* name, const glm::mat4& value) const;
+  const Program& set(const char* name, std::span<const glm::vec4> values) const;
 
  private:
   [[nodiscard]] GLint locate(const char* name) const;
@@ -108,7 +109,7 @@ class Texture : public Object {
 class Target {
  public:
   /// A `solid` target has depth and is antialiased. Throws InputError if it is too large.
-  Target(glm::ivec2 size, bool solid);
+  Target(glm::ivec2 size, bool solid, GLenum format = GL_RGBA8);
 
   /// Binds and clears it, and sets the state that `Frame` promises.
   void begin() const;

@@ -57,8 +57,10 @@ void MeshRenderer::upload(const Surface& surface, std::optional<float> ground) {
   if (had_depth == GL_TRUE) glEnable(GL_DEPTH_TEST);
 }
 
-void MeshRenderer::draw(const Frame& frame) const {
-  programs_->surface.set("view", frame.view).set("projection", frame.projection);
+void MeshRenderer::draw(const Frame& frame, const gl::Program* shading) const {
+  (shading != nullptr ? *shading : programs_->surface)
+      .set("view", frame.view)
+      .set("projection", frame.projection);
   vertices_.draw(GL_TRIANGLES);
   from_above_.texture().bind(0);
   programs_->ground.set("transform", frame.projection * frame.view)

@@ -25,7 +25,8 @@ class MeshRenderer {
  public:
   /// The ground is at the height `ground`, or by default touches the surface.
   void upload(const Surface& surface, std::optional<float> ground = {});
-  void draw(const Frame& frame) const;
+  /// With another `shading`, that program must start from mesh.vert.
+  void draw(const Frame& frame, const gl::Program* shading = nullptr) const;
   /// See-through, and with no shadow. Draw it last.
   void draw_ghost(const Frame& frame) const;
 

@@ -38,8 +38,9 @@ double Playback::time_at(const Timeline& timeline, double seconds) const {
 }
 
 double Playback::seconds_at(const Timeline& timeline) const {
-  const double step = std::floor(*timeline.time);
-  const double eased = *timeline.time - step;
+  const double time = std::clamp<double>(*timeline.time, 0, timeline.steps);
+  const double step = std::floor(time);
+  const double eased = time - step;
   const double part =
       easing == Easing::smooth ? std::acos(1 - 2 * eased) / std::numbers::pi : eased;
   return step * (hold + duration) + hold + part * duration;

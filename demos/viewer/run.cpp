@@ -58,7 +58,7 @@ int run_headless(Demo& demo, program::Command& command, const Playback& playback
     }
     if (outcome->error) std::rethrow_exception(outcome->error);
     if (outcome->status == Status::converged) {
-      if (const auto line = session.timeline(); line && *line->time > line->steps) {
+      if (const auto line = session.timeline(); line && *line->time > line->steps + line->margin) {
         throw InputError(fmt::format("--time takes a number from 0 to {} with these inputs, not {}",
                                      line->steps, *line->time));
       }

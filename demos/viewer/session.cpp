@@ -81,8 +81,8 @@ std::optional<Timeline> Session::timeline() const {
 
 void Session::set_time(double time) {
   playback_start_.reset();
-  if (const auto line = timeline()) *line->time = std::clamp<double>(time, 0, line->steps);
-  ++revision_;
+  if (const auto line = timeline()) *line->time = line->clamped(time);
+  last_move_ = clock_.seconds();
 }
 
 void Session::toggle_playback() {
@@ -110,8 +110,8 @@ std::optional<Outcome> Session::update() {
     playback_start_.reset();
   } else if (watched_) {
     const double time = playing() ? playback_.time_at(*line, clock_.seconds() - *playback_start_)
-                                  : std::min<double>(*line->time, line->steps);
-    if (std::exchange(*line->time, time) != time) ++revision_;
+                                  : line->clamped(*line->time);
+    if (std::exchange(*line->time, time) != time) last_move_ = clock_.seconds();
   }
   advance_export();
   return outcome;

@@ -49,7 +49,9 @@ class Session {
   [[nodiscard]] std::optional<Activity> activity() const;
   /// The files of the result shown.
   [[nodiscard]] const program::Paths& shown_inputs() const { return shown_inputs_; }
-  /// Changes whenever the views would look different.
+  /// Whether the time has changed within the last moment.
+  [[nodiscard]] bool moving() const { return clock_.seconds() < last_move_ + 0.25; }
+  /// Changes whenever the views would look different at one time.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
   /// The command that reproduces what is shown.
   [[nodiscard]] std::string command_line() const;
@@ -75,6 +77,7 @@ class Session {
   bool job_has_shown_ = false;
   bool outdated_ = false;  ///< The job is for earlier parameters.
   double job_start_ = 0;
+  double last_move_ = -1;
   std::uint64_t revision_ = 0;
   program::Paths shown_inputs_;
   program::Stopwatch clock_;

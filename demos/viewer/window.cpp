@@ -125,7 +125,8 @@ void Window::run(Session& session) {
     interface.draw();
     glfwSwapBuffers(handle_);
     // Dear ImGui takes a few frames to settle after a change.
-    if (std::exchange(listener.has_input, false) || ended || session.revision() != revision) {
+    if (std::exchange(listener.has_input, false) || ended || session.moving() ||
+        session.revision() != revision) {
       frames_owed = 3;
     }
     if (frames_owed > 0 || interface.animating()) {

@@ -7,3 +7,8 @@ if(TARGET ot_shape_demo)
   target_link_libraries(bench-shape-preview PRIVATE ot_shape_demo)
   ot_warnings(bench-shape-preview)
 endif()
+
+add_executable(bench-materials materials.cpp)
+target_include_directories(bench-materials PRIVATE ..)
+target_link_libraries(bench-materials PRIVATE ot_program ot::brdf)
+ot_warnings(bench-materials)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import entropic_rows
 import exact_rows
+import material_rows
 import shape_rows
 from harness import Bench, print_table
 
@@ -21,10 +22,11 @@ def main() -> int:
     def chosen(name: str) -> bool:
         return all(word.lower() in name.lower() for word in arguments.words)
 
-    every_row = exact_rows.ROWS + entropic_rows.ROWS + shape_rows.ROWS
+    every_row = exact_rows.ROWS + entropic_rows.ROWS + shape_rows.ROWS + material_rows.ROWS
     rows = [row for row in every_row if chosen(row.name)]
     wants_studies = "study" in arguments.words
-    studies = [study for study in shape_rows.STUDIES if wants_studies and chosen(study.name)]
+    every_study = shape_rows.STUDIES + material_rows.STUDIES
+    studies = [study for study in every_study if wants_studies and chosen(study.name)]
     if not rows and not studies:
         parser.error("no row has those words")
     data = os.environ.get("OT_TEST_DATA")

@@ -15,7 +15,13 @@ add_dependencies(test-stipple ot-stipple)
 ot_test(palette SOURCES palette_test.cpp LIBRARIES ot_test_screen)
 add_dependencies(test-palette ot-palette)
 
+ot_test(field SOURCES field_test.cpp LIBRARIES ot_test_screen)
+add_dependencies(test-field ot-field)
+
 if(TARGET ot-shape)
   ot_test(shape SOURCES shape_test.cpp LIBRARIES ot_test_screen ot::mesh_io)
   add_dependencies(test-shape ot-shape)
+
+  ot_test(brdf SOURCES brdf_test.cpp LIBRARIES ot_test_screen ot::brdf ot::mesh_io)
+  add_dependencies(test-brdf ot-brdf)
 endif()
