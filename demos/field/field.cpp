@@ -46,8 +46,8 @@ Field read_field(const std::filesystem::path& file, int max_side) {
   const auto bad =
       std::ranges::find_if(array.values, [](double value) { return !(std::abs(value) < 1e100); });
   if (bad != array.values.end())
-    throw InputError(
-        fmt::format("{}: value {} is not finite", file.string(), bad - array.values.begin() + 1));
+    throw InputError(fmt::format("{}: value {} is not finite, or over 1e100", file.string(),
+                                 bad - array.values.begin() + 1));
   return {Kind::array, {std::move(array)}};
 }
 

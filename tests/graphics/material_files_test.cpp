@@ -107,6 +107,8 @@ TEST_CASE("MERL and UTIA tables hold a material at the angles that their formats
   CHECK(material_error(*utia_material(utia), *streaks, first) < 0.06);
   CHECK(utia_material(utia)->symmetry() == Symmetry::half_turn);
   CHECK(utia_material(utia_table(*gloss))->symmetry() == Symmetry::isotropic);
+  const auto mirror = ggx(0.01, 0.01, 0.8, Colour::Zero());
+  CHECK(albedo_of(*utia_material(utia_table(*mirror)), first)[0] == Approx(0.8).epsilon(0.03));
   CHECK_INPUT_ERROR(io::read_utia(scratch.write("b.bin", "short")), "1990656");
 }
 

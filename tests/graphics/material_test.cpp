@@ -92,7 +92,11 @@ TEST_CASE(
     }
     const Direction up = Direction::UnitZ();
     if (bands == 1) CHECK(brdf(pair.table(0.3), up, up) < 0.1 * brdf(*ends[0], up, up));
-    for (const double t : {-0.5, 1.5}) CHECK((pair.table(t).albedo(3) <= 1.001).all());
+    for (const double t : {-0.5, 1.5}) {
+      const Colour albedo = pair.table(t).albedo(3);
+      CHECK((albedo <= 1.001).all());
+      CHECK(albedo[0] > 0.8);
+    }
   }
 }
 

@@ -93,7 +93,7 @@ TEST_CASE("bumps at 40 and 100 of 150 bins meet at 82, and go on past the ends")
     CHECK(distance(values, (1 + 2 * t) * bump(sites, 40 + 60 * t, 4)) < 0.025);
   }
   CHECK(moving.flows[0].cost == Approx(3600).epsilon(1e-3));
-  CHECK(moving.evaluate(-2, sites).isZero());
+  CHECK(moving.particles(-2).masses.sum() == Approx(bump(sites, 40, 4).sum() / 4).epsilon(1e-3));
 }
 
 TEST_CASE(
@@ -185,6 +185,19 @@ TEST_CASE("arrays of any rank and sign come back exactly at both ends, on any nu
     const Array alone = tbb::task_arena(1).execute(
         [&] { return GridInterpolation(ends[0], ends[1], options).at(0.4); });
     CHECK(alone.values == moving.at(0.4).values);
+  }
+}
+
+TEST_CASE("a spike keeps its mass and its sign, also from corner to corner") {
+  for (const double height : {1.0, -2.0}) {
+    Array from{{33, 33}, std::vector(1089, 0.0)};
+    Array to = from;
+    from.values.front() = to.values.back() = height;
+    const Array middle = GridInterpolation(from, to).at(0.5);
+    const Vector shares = Eigen::Map<const Vector>(middle.values.data(), 1089) / height;
+    CHECK(shares.minCoeff() >= 0);
+    CHECK(shares.sum() == Approx(1));
+    CHECK(shares.reshaped(33, 33).block(13, 13, 7, 7).sum() > 0.99);
   }
 }
 

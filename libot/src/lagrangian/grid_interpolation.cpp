@@ -60,6 +60,15 @@ Sites sites_of(const Shape& reduced, const Shape& full, Space space) {
   return Sites(directions, space, volume * radii);
 }
 
+/// Whether most of a 2-D array's border is far from 0, as a photograph's is.
+bool fills_border(const Array& array) {
+  const auto values = vector_of(array).reshaped(array.shape[1], array.shape[0]).array().abs();
+  const auto lit = values > 0.02 * values.maxCoeff();
+  const Index count = lit.topRows(1).count() + lit.bottomRows(1).count() + lit.leftCols(1).count() +
+                      lit.rightCols(1).count();
+  return count > values.rows() + values.cols();
+}
+
 /// Of a flat grid of two dimensions.
 SampledFunction with_margin(const Sites& sites, const Vector& values, const Shape& shape,
                             Index margin) {
@@ -133,7 +142,8 @@ GridInterpolation::GridInterpolation(const Array& from, const Array& to,
   // move. So a picture's border is repeated outwards.
   const double spacing = std::sqrt(std::max(
       static_cast<double>(sites.size()) / options.interpolation.particles.max_particles, 1.0));
-  const bool is_picture = options.space == Space::euclidean && shape_.size() == 2;
+  const bool is_picture = options.space == Space::euclidean && shape_.size() == 2 &&
+                          std::ranges::all_of(ends, fills_border);
   const Index margin = is_picture
                            ? std::min<Index>(std::lround(2 * spacing),
                                              static_cast<Index>(std::ranges::min(reduced_) / 8))
@@ -148,7 +158,12 @@ GridInterpolation::GridInterpolation(const Array& from, const Array& to,
   for (const int end : {0, 1}) {
     fits_[end] = vector_of(moved(end));
     residues_[end] = vector_of(ends[end]) - fits_[end];
-    is_signed_ |= vector_of(ends[end]).minCoeff() < 0;
+    sums_[end] = vector_of(ends[end]).sum();
+  }
+  for (const int sign : {-1, 1}) {
+    if (std::ranges::all_of(
+            ends, [&](const Array& end) { return (sign * vector_of(end)).minCoeff() >= 0; }))
+      sign_ = sign;
   }
 }
 
@@ -160,19 +175,19 @@ Array GridInterpolation::moved(double t) const {
 Array GridInterpolation::at(double t) const {
   Array result = moved(t);
   Eigen::Map<Vector> values(result.values.data(), std::ssize(result.values));
-  const Eigen::ArrayXd sum = values.array().max(0);
+  const Eigen::ArrayXd sizes = values.array().abs();
   for (const int end : {0, 1}) {
-    const double share = std::max(1 - std::abs(t - end), 0.0);
-    if (is_signed_) {
-      values += share * residues_[end];
-      continue;
-    }
     // Where a feature has left, what was missed of it must not stay behind.
     const double faint = 1e-4 * fits_[end].cwiseAbs().maxCoeff() + 1e-300;
+    const double share = std::max(1 - std::abs(t - end), 0.0);
     values.array() +=
-        ((sum + faint) / (fits_[end].array().max(0) + faint)).min(share) * residues_[end].array();
+        ((sizes + faint) / (fits_[end].array().abs() + faint)).min(share) * residues_[end].array();
   }
-  if (!is_signed_) values = values.cwiseMax(0);
+  if (sign_ == 0) return result;
+  // Least squares keep no mass at sharp features, and particles at a border lose some.
+  values = sign_ * (sign_ * values).cwiseMax(0);
+  const double scale = std::lerp(sums_[0], sums_[1], t) / values.sum();
+  if (t > 0 && t < 1 && std::isfinite(scale)) values *= scale;
   return result;
 }
 

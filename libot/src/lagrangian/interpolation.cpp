@@ -111,7 +111,8 @@ Particles Interpolation::particles(double t) const {
   const double swell = smoothing * std::min(4 * std::abs(t * (1 - t)), 1.0);
   Index at = 0;
   for (const Flow& flow : flows) {
-    const double mass = flow.sign * std::max(std::lerp(flow.from_mass, flow.to_mass, t), 0.0);
+    const double mass = flow.sign * std::max(std::lerp(flow.from_mass, flow.to_mass, t),
+                                             std::min(flow.from_mass, flow.to_mass) / 4);
     for (Index k = 0; k < flow.shares.size(); ++k, ++at) {
       if (space == Space::sphere) {
         all.centres.row(at) =

@@ -31,7 +31,7 @@ class GridInterpolation {
 
   /// `at` needs this to be `converged`.
   [[nodiscard]] Status status() const { return interpolation_.status; }
-  /// It is nowhere negative if neither array is.
+  /// If all values have one sign, so has it, and from 0 to 1 its sum is the blend of theirs.
   [[nodiscard]] Array at(double t) const;
 
  private:
@@ -43,7 +43,8 @@ class GridInterpolation {
   Interpolation interpolation_;
   std::array<Vector, 2> fits_;  ///< What the particles give at each end, and what they miss.
   std::array<Vector, 2> residues_;
-  bool is_signed_ = false;
+  std::array<double, 2> sums_{};
+  double sign_ = 0;  ///< That all values have, if any.
 };
 
 }  // namespace ot

@@ -50,7 +50,8 @@ struct [[nodiscard]] Interpolation {
   double to_mean = 0;
   std::vector<Flow> flows;
 
-  /// Beyond [0, 1] the particles go on along their paths, and no mass changes its sign.
+  /// Beyond [0, 1] the particles go on along their paths, and keep at least a quarter of the lesser
+  /// mass.
   [[nodiscard]] Particles particles(double t) const;
   /// The function at any sites of the same space. Several threads may call it at once.
   [[nodiscard]] Vector evaluate(double t, const Sites& sites) const;

@@ -2,7 +2,9 @@
 
 #include "core/parallel.hpp"
 #include "graphics/brdf/angles.hpp"
+#include "graphics/brdf/binned.hpp"
 #include "ot/core/error.hpp"
+#include "ot/graphics/material_table.hpp"
 
 namespace ot {
 namespace {
@@ -31,6 +33,51 @@ Knot elevation(const Direction& v) {
   Knot knot = Knot::clamped(place, 6);
   knot.weight = {knot.at[1] - place, place - knot.at[0]};
   return knot;
+}
+
+Direction way_of(int direction) {
+  const int ring = direction / 48;
+  return direction_at(ring * theta_step, direction % 48 * phi_step);
+}
+
+using Row = std::array<Colour, directions>;
+
+/// The stored values for one incident direction. The mirror direction is always among the samples,
+/// so a narrow highlight would be spread at its full height. It is lowered until it holds the right
+/// light.
+Row sample_row(const Material& material, const Direction& in) {
+  Row samples;
+  double high = 0;
+  for (int out = 0; out < directions; ++out) {
+    samples[out] = material.reflect(in, way_of(out)) / way_of(out).z();
+    high = std::max(high, samples[out].maxCoeff());
+  }
+  const auto stored = [&](double cap) {
+    Row row;
+    std::ranges::transform(samples, row.begin(), [&](const Colour& sample) -> Colour {
+      return (sample * std::min(cap / (sample.maxCoeff() + 1e-300), 1.0)).unaryExpr(&encode);
+    });
+    return row;
+  };
+  const MaterialGrid::Slice slice = MaterialGrid::slice_at(in, 64);
+  const double albedo = (sample_slice(material, slice).colwise() * slice.solid_angles).sum();
+  const auto light = [&](const Row& row) {
+    double total = 0;
+    for (Index k = 0; k < slice.solid_angles.size(); ++k) {
+      const Direction out = slice.out(k);
+      Colour sum = Colour::Zero();
+      for_corners<2>({elevation(out), Knot::wrapped(phi_of(out) / phi_step, 48)}, {6, 48},
+                     [&](std::size_t at, double weight) { sum += weight * row[at]; });
+      total += sum.unaryExpr(&decode).sum() * out.z() * slice.solid_angles[k];
+    }
+    return total;
+  };
+  if (light(stored(high)) <= 1.1 * albedo) return stored(high);
+  for (double low = albedo / 20 + 1e-12; high > 1.02 * low;) {
+    const double middle = std::sqrt(low * high);
+    (light(stored(middle)) > albedo ? high : low) = middle;
+  }
+  return stored(high);
 }
 
 class Utia final : public Material {
@@ -78,14 +125,18 @@ MaterialPointer utia_material(Array table) {
 
 Array utia_table(const Material& material) {
   Array table{{3, 6, 48, 6, 48}, std::vector<double>(std::size_t{3} * pairs)};
-  const auto way = [](int k) {
-    const int ring = k / 48;
-    return direction_at(ring * theta_step, k % 48 * phi_step);
-  };
-  parallel_for(pairs, 1024, [&](int at) {
-    const Direction out = way(at % directions);
-    const Colour colour = material.reflect(way(at / directions), out) / out.z();
-    for (int c = 0; c < 3; ++c) table.values[c * pairs + at] = encode(colour[c]);
+  const DirectionBins bins;
+  const int period = period_of(bins, material.symmetry());
+  parallel_for(6 * period, 1, [&](int k) {
+    const int in = k / period * 48 + k % period;
+    const Row row = sample_row(material, way_of(in));
+    for (int steps = 0; steps < 48; steps += period) {
+      for (int out = 0; out < directions; ++out) {
+        for (int c = 0; c < 3; ++c)
+          table.values[c * pairs + bins.turned(in, steps) * directions + bins.turned(out, steps)] =
+              row[out][c];
+      }
+    }
   });
   return table;
 }
