@@ -1,3 +1,5 @@
-add_executable(ot barycenter.cpp exact.cpp main.cpp outputs.cpp pair_inputs.cpp sinkhorn.cpp)
+add_executable(ot barycenter.cpp exact.cpp main.cpp outputs.cpp pair_inputs.cpp radon.cpp sinkhorn.cpp)
 target_link_libraries(ot PRIVATE ot_program ot::discrete ot::entropic)
 ot_warnings(ot)
+target_link_libraries(ot PRIVATE $<TARGET_NAME_IF_EXISTS:ot_radon>)
+target_compile_definitions(ot PRIVATE OT_HAS_RADON=$<BOOL:${OT_WITH_FFTW}>)

@@ -7,6 +7,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
+#include "cli/radon.hpp"
 #include "ot/entropic/coordinates.hpp"
 #include "ot/io/array.hpp"
 #include "ot/io/grid.hpp"
@@ -20,15 +21,23 @@ constexpr const char* barycenter_help =
     "Write the barycenter: .npy, .csv, .tsv or .txt with a sum of 1, or a 16-bit .png scaled to "
     "its largest mass.";
 
+enum class Method { entropic, debiased, radon };
+
 /// The flags that describe a support, and the histograms on it.
 class Histograms {
  public:
-  explicit Histograms(program::Command& command) : command_(command) {
+  Histograms(program::Command& command, bool offers_radon) : command_(command) {
     program::Parameters& table = command.parameters;
     table.section("Method");
-    table.choice(
-        "--method", "", debiased, {{false, "entropic"}, {true, "debiased"}},
-        "An entropic barycenter is blurred; a debiased one is about as sharp as its inputs.");
+    std::vector<program::Option<Method>> methods{{Method::entropic, "entropic"},
+                                                 {Method::debiased, "debiased"}};
+    std::string help =
+        "An entropic barycenter is blurred; a debiased one is about as sharp as its inputs.";
+    if (offers_radon) {
+      methods.push_back({Method::radon, "radon"});
+      help += " A Radon one, of 1 or 2 dimensions, has no blur and is the fastest.";
+    }
+    table.choice("--method", "", method, methods, help);
     table.number("--blur", "", blur_, 0.05, 10'000, "The kernel is exp(-d^2 / (2 blur^2)).")
         .unit("cells");
     table.toggle("--invert", "", invert_, "Dark is mass, as in a drawing on white.");
@@ -87,7 +96,7 @@ class Histograms {
     io::write_image(command_.output, picture);
   }
 
-  bool debiased = false;
+  Method method = Method::entropic;
   Support support;
   std::vector<Vector> all;
 
@@ -112,7 +121,7 @@ int barycenter_command(std::span<const std::string> arguments) {
       .output_help = barycenter_help,
       .example = "ot barycenter duck.png heart.png --invert --weights 0.3,0.7 -o between.png",
   });
-  Histograms histograms(command);
+  Histograms histograms(command, has_radon);
   BarycenterOptions options;
   std::vector<double> weights;
   command.parameters.weights("--weights", weights,
@@ -124,12 +133,12 @@ int barycenter_command(std::span<const std::string> arguments) {
   if (!command.parse(arguments)) return 0;
   if (command.inputs.empty()) throw InputError("give at least one grid (see --help)");
   histograms.read();
-  options.debiased = histograms.debiased;
+  options.debiased = histograms.method == Method::debiased;
 
   const program::Stopwatch clock;
-  const Barycenter result = barycenter(histograms.support, histograms.all,
-                                       Eigen::Map<Vector>(weights.data(), std::ssize(weights)),
-                                       with_progress(options, command));
+  const Barycenter result = (histograms.method == Method::radon ? radon_barycenter : barycenter)(
+      histograms.support, histograms.all, Eigen::Map<Vector>(weights.data(), std::ssize(weights)),
+      with_progress(options, command));
   const double seconds = clock.seconds();
   histograms.write(result.masses);
   return command.finish(result.status, seconds,
@@ -147,7 +156,7 @@ int coordinates_command(std::span<const std::string> arguments) {
       .output_help = barycenter_help,
       .example = "ot coordinates between.png duck.png heart.png --invert --loss kl --json",
   });
-  Histograms histograms(command);
+  Histograms histograms(command, false);
   CoordinatesOptions options;
   command.parameters.choice(
       "--loss", "", options.loss,
@@ -160,7 +169,7 @@ int coordinates_command(std::span<const std::string> arguments) {
   if (!command.parse(arguments)) return 0;
   if (command.inputs.size() < 2) throw InputError("give Q and at least one more grid (see --help)");
   histograms.read();
-  options.debiased = histograms.debiased;
+  options.debiased = histograms.method == Method::debiased;
   const Vector target = std::move(histograms.all.front());
   histograms.all.erase(histograms.all.begin());
 
