@@ -33,6 +33,7 @@ struct Description {
   std::vector<Format> formats;
   /// A folder as the first input stays one input. Any other stands for the files in it.
   bool first_input_is_batch = false;
+  bool equal_weights = false;  ///< Without manual weights they are equal, and not searched for.
 };
 
 struct Request {

@@ -126,7 +126,8 @@ void Panel::draw_files(Session& session, Click& click) {
   for (int index = 0; index < std::ssize(cards); ++index) draw_card(session, cards, index);
   if (std::vector<double>* weights = session.has_result() ? session.demo.manual_weights() : nullptr;
       weights != nullptr && !weights->empty()) {
-    if (ImGui::Button("Find the best weights", {ImGui::GetContentRegionAvail().x, 0})) {
+    if (ImGui::Button(session.description.equal_weights ? "Equal weights" : "Find the best weights",
+                      {ImGui::GetContentRegionAvail().x, 0})) {
       weights->clear();
       session.recompute();
     }

@@ -25,3 +25,8 @@ if(TARGET ot-shape)
   ot_test(brdf SOURCES brdf_test.cpp LIBRARIES ot_test_screen ot::brdf ot::mesh_io)
   add_dependencies(test-brdf ot-brdf)
 endif()
+
+if(TARGET ot-texture)
+  ot_test(texture SOURCES texture_test.cpp LIBRARIES ot_test_screen)
+  add_dependencies(test-texture ot-texture ot)
+endif()
