@@ -126,8 +126,9 @@ int barycenter_command(std::span<const std::string> arguments) {
   std::vector<double> weights;
   command.parameters.weights("--weights", weights,
                              "One for each grid, scaled to sum to 1. By default they are equal.");
-  command.parameters.number("--tolerance", "", options.tolerance, 1e-14, 1,
-                            "Stop at this L1 error of the marginals.");
+  command.parameters.number(
+      "--tolerance", "", options.tolerance, 1e-14, 1,
+      "Stop at this L1 error of the marginals, or for radon, this relative residual.");
   command.parameters.number("--max-iterations", "", options.max_iterations, 0, 2e9,
                             "Give up after this many.");
   if (!command.parse(arguments)) return 0;

@@ -78,6 +78,7 @@ void FieldPainter::draw(const Field& field, const Ends& ends, glm::vec3 colour,
     const Array few =
         resized(curve.channels[0], {std::clamp<std::size_t>(curve.shape()[0], 2, 2000)});
     std::vector<glm::vec2> points;
+    points.reserve(few.values.size());
     const auto last = static_cast<float>(few.values.size() - 1);
     for (const double value : few.values)
       points.emplace_back(size.x * 0.94F * (static_cast<float>(points.size()) / last - 0.5F),

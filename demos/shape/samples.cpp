@@ -30,8 +30,8 @@ constexpr std::array<Chair, sample_count> chairs{{
 }};
 
 /// A closed bar whose level sections are superellipses, with these half sizes along x and z.
-void add_bar(Mesh& mesh, const Point& from, const Point& to, Eigen::Array2d half, double taper,
-             double squareness) {
+void add_bar(Mesh& mesh, const Point& from, const Point& to, const Eigen::Array2d& half,
+             double taper, double squareness) {
   constexpr int sides = 40;
   const int first = static_cast<int>(mesh.vertices.size());
   const double bevel = std::min(0.012, half.minCoeff() / 2);

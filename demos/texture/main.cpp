@@ -44,7 +44,7 @@ class TextureDemo final : public viewer::Demo {
         .computed();
     table.weights(
         "--spots", settings_.spots,
-        "With --paint: x,y,x,y,... from 0 to 1 across a spectrum that spans half a cycle a pixel.");
+        "Paints spots: x,y,x,y,... from 0 to 1 across a spectrum that spans half a cycle a pixel.");
     table.size("--size", settings_.size, 1, TextureMixer::max_side,
                "Of the tile. By default, that of the largest exemplar.");
   }

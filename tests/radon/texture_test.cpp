@@ -87,6 +87,19 @@ TEST_CASE("gratings of 16 and 48 cycles mix to one of 32, where the blend has bo
   CHECK(std::min(power_near(blend, 0, 16), power_near(blend, 0, 48)) > 0.45);
 }
 
+TEST_CASE("a red grating and a blue one mix to one purple grating") {
+  const auto stripes = [](int channel, double cycles) {
+    return colour_picture(128, 128, [=](double u, double) {
+      std::array colour{0.5, 0.5, 0.5};
+      colour[channel] += 0.25 * std::cos(2 * pi * cycles * u);
+      return colour;
+    });
+  };
+  const TextureMixer mixer({stripes(0, 8), stripes(2, 24)});
+  const Image mixed = mixer.synthesize(mixer.mix(), 128, 128, 0);
+  for (const int c : {0, 2}) CHECK(power_near(amplitudes_of(mixed, c), 0, 16) > 0.95);
+}
+
 TEST_CASE("gratings at 10 and 50 degrees mix to one at 30") {
   for (const auto& [cycles, side] : {std::pair(32.0, 256), {40.0, 256}, {23.7, 200}}) {
     const TextureMixer mixer({grating(cycles, 10, side), grating(cycles, 50, side)});
@@ -148,6 +161,13 @@ TEST_CASE("the noise stays as the weights move, and flat or tiny exemplars mix")
   CHECK(largest_difference(plain.synthesize(plain.mix(), 7, 2, 0),
                            grey_picture(7, 2, [](double, double) { return 0.4; })) < 0.1);
   CHECK_INPUT_ERROR(TextureMixer({}), "at least one");
+}
+
+TEST_CASE("a real texture that is near white keeps its spectrum" * doctest::skip(no_data())) {
+  const Image exemplar = io::read_image(data("textures/roughcast.jpg"));
+  const TextureMixer mixer({exemplar});
+  const Image result = mixer.synthesize(mixer.mix(), exemplar.width, exemplar.height, 0);
+  CHECK(amplitudes_of(result, 1).isApprox(amplitudes_of(exemplar, 1), 0.05));
 }
 
 TEST_CASE("real textures keep their colours, alone and in pairs" * doctest::skip(no_data())) {

@@ -43,9 +43,10 @@ Moments moments_of(const Channels& channels) {
           means.leftCols<3>() - means.col(3) * means.col(3).transpose()};
 }
 
-Moments mix_moments(const std::vector<Moments>& all, const Vector& weights) {
+Moments mix_moments(const std::vector<Moments>& all, const Vector& weights,
+                    const Eigen::Vector3d& main) {
   Moments mixed{Eigen::Vector3d::Zero()};
-  Matrix3d root = Matrix3d::Identity();
+  Matrix3d root = main.normalized() * main.normalized().transpose() + 1e-3 * Matrix3d::Identity();
   for (int round = 0; round < 20; ++round) {
     Matrix3d next = Matrix3d::Zero();
     for (Index s = 0; s < weights.size(); ++s)
@@ -57,14 +58,15 @@ Moments mix_moments(const std::vector<Moments>& all, const Vector& weights) {
   return mixed;
 }
 
-void impose(Channels& channels, const Moments& wanted) {
+double impose(Channels& channels, const Moments& wanted) {
+  Eigen::ArrayXd excess = Eigen::ArrayXd::Zero(channels[0].rows());
   // Clipping moves the moments again, by less each time.
-  for (int round = 0; round < 12; ++round) {
+  for (int round = 0; round < 100; ++round) {
     const Moments now = moments_of(channels);
     const double spread = std::sqrt(wanted.covariance.trace());
-    if ((now.mean - wanted.mean).norm() <= 0.003 * spread &&
-        (now.covariance - wanted.covariance).norm() <= 0.003 * spread * spread)
-      return;
+    if (round > 0 && (now.mean - wanted.mean).norm() <= 0.003 * spread + 1e-6 &&
+        (now.covariance - wanted.covariance).norm() <= 0.003 * spread * spread + 1e-12)
+      break;
     const Matrix3d floor = (1e-5 * now.covariance.trace() + 1e-20) * Matrix3d::Identity();
     const Matrix3d root = root_of(now.covariance + floor);
     const Eigen::Matrix3f map =
@@ -78,13 +80,16 @@ void impose(Channels& channels, const Moments& wanted) {
       for (int c = 0; c < 3; ++c)
         old.row(c) = channels[c].row(row) - static_cast<float>(now.mean[c]);
       for (int c = 0; c < 3; ++c) {
-        channels[c].row(row) = (static_cast<float>(wanted.mean[c]) + map(c, 0) * old.row(0) +
-                                map(c, 1) * old.row(1) + map(c, 2) * old.row(2))
-                                   .max(0)
-                                   .min(1);
+        auto line = channels[c].row(row);
+        line = static_cast<float>(wanted.mean[c]) + map(c, 0) * old.row(0) +
+               map(c, 1) * old.row(1) + map(c, 2) * old.row(2);
+        if (round == 0) excess[row] += (line - line.max(0).min(1)).square().sum();
+        line = line.max(0).min(1);
       }
     });
   }
+  return excess.sum() / static_cast<double>(channels[0].size()) /
+         (wanted.covariance.trace() + 1e-12);
 }
 
 }  // namespace ot::texture

@@ -16,11 +16,13 @@ struct Moments {
 
 Moments moments_of(const Channels& channels);
 
-/// The Wasserstein barycenter of Gaussians, of any rank.
-Moments mix_moments(const std::vector<Moments>& all, const Vector& weights);
+/// The Wasserstein barycenter of Gaussians, of any rank. Where there are several, it is the one
+/// that varies most along `main`.
+Moments mix_moments(const std::vector<Moments>& all, const Vector& weights,
+                    const Eigen::Vector3d& main);
 
-/// Gives the colours these moments within [0, 1], by the least affine change. Directions in which
-/// they hardly vary are not blown up.
-void impose(Channels& channels, const Moments& wanted);
+/// Gives the colours these moments within [0, 1], by the least affine change. Returns the share of
+/// the variance that lay outside at first.
+double impose(Channels& channels, const Moments& wanted);
 
 }  // namespace ot::texture

@@ -96,6 +96,23 @@ Plane of_unit_power(const Plane& amplitudes) {
   return amplitudes / std::max(amplitudes.matrix().norm(), 1e-20F);
 }
 
+/// Clipping would change the spectrum, so while much is clipped, the phases turn towards those of
+/// the clipped picture.
+Channels realize(std::array<Spectra, 3>& spectra, Index width, const Moments& wanted) {
+  const Index pixels = width * spectra[0].rows();
+  Channels channels;
+  for (Index left = std::clamp<Index>(10'000'000 / pixels, 2, 40);; --left) {
+    for (int c = 0; c < 3; ++c)
+      channels[c] = radon::inverse_fourier(spectra[c], width) * static_cast<float>(pixels);
+    if (impose(channels, wanted) < 0.025 * 0.025 || left == 0) return channels;
+    Spectra turn = spectra[0].conjugate() * radon::fourier(channels[0]);
+    for (const int c : {1, 2}) turn += spectra[c].conjugate() * radon::fourier(channels[c]);
+    // Twice the angle gets there in far fewer rounds.
+    turn = (turn.abs2() > 1e-30F).select(turn.square() / turn.abs2(), Complex(1));
+    for (Spectra& spectrum : spectra) spectrum *= turn;
+  }
+}
+
 }  // namespace
 
 struct TextureMixer::Data {
@@ -214,11 +231,8 @@ Image TextureMixer::synthesize(const TextureMix& mix, int width, int height,
     for (int c = 0; c < 3; ++c) spectra[c].row(row) *= (colours.col(c) * factors).transpose();
   });
 
-  Channels channels;
-  for (int c = 0; c < 3; ++c)
-    channels[c] =
-        radon::inverse_fourier(std::move(spectra[c]), width) * static_cast<float>(width * height);
-  impose(channels, mix_moments(data_->moments, weights));
+  const Channels channels =
+      realize(spectra, width, mix_moments(data_->moments, weights, main.cast<double>()));
   Image image(width, height);
   for (int c = 0; c < 3; ++c)
     Eigen::Map<Plane, 0, Eigen::InnerStride<4>>(&image.pixels[c], height, width) = channels[c];
