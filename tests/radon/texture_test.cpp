@@ -9,7 +9,6 @@
 
 using namespace ot;
 using namespace ot::test;
-using doctest::Approx;
 using std::numbers::pi;
 
 namespace {

@@ -35,9 +35,9 @@ Lattice completion_lattice(const Shape& damaged, const Density& density, const P
                            Detail detail) {
   const Box model = pose(density.masses.bounds(0.15F * density.masses.values.maxCoeff()));
   const Lattice posed = pose(density.masses.lattice);
-  const Lattice lattice = detail == Detail::full && damaged.grid() != nullptr
-                              ? damaged.grid()->grown_to(model)
-                              : shape::window(posed, model.merged(damaged.bounds()), 2);
+  Lattice lattice = detail == Detail::full && damaged.grid() != nullptr
+                        ? damaged.grid()->grown_to(model)
+                        : shape::window(posed, model.merged(damaged.bounds()), 2);
   if (lattice.size.cast<double>().prod() > 0x1p30)
     throw InputError("the completed shape would have more than 2^30 cells");
   return lattice;

@@ -155,7 +155,8 @@ TextureMixer::TextureMixer(const std::vector<Image>& exemplars) {
   for (const Exemplar& exemplar : data->exemplars) {
     const Plane& whole = data->gridded.emplace_back(rescaled(exemplar.tapered, side, side));
     Plane above = whole - data->floors.emplace_back(whole.min(noise_floor(whole)));
-    if ((data->masses[std::ssize(grids)] = above.sum()) == 0) above.setOnes();
+    data->masses[std::ssize(grids)] = above.sum();
+    if (above.isZero(0)) above.setOnes();
     grids.push_back(
         {std::vector<std::size_t>(2, side), {above.data(), above.data() + above.size()}});
   }
