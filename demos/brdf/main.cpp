@@ -107,6 +107,23 @@ class BrdfDemo final : public viewer::Demo {
     };
   }
 
+  void check_output(const program::Paths& inputs,
+                    const std::filesystem::path& file) const override {
+    if (io::extension(file) != ".binary") return;
+    const program::Paths files = BrdfFiles(inputs).materials;
+    bool isotropic = true;
+    // An inferred material has the symmetry of its database.
+    for (std::size_t k = interpolates() ? 0 : 1; k < files.size(); ++k) {
+      if (io::extension(files[k]) != ".binary")
+        isotropic &= read_material(files[k])->symmetry() == Symmetry::isotropic;
+    }
+    for (std::size_t k = files.size(); k < 2 && interpolates(); ++k)
+      isotropic &= sliders_[k].material().symmetry() == Symmetry::isotropic;
+    if (!isotropic)
+      throw InputError(file.string() +
+                       ": MERL holds only isotropic materials; write this one as UTIA, with .bin");
+  }
+
   std::optional<viewer::Timeline> timeline() override {
     return viewer::Timeline{&time_, study_ && interpolated() != nullptr ? 1 : 0, false, 0.5};
   }

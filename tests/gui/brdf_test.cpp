@@ -62,8 +62,7 @@ TEST_CASE("an anisotropic result is written as UTIA, and not as MERL") {
   truth->specular.fill(0.9);
   CHECK(utia_material(io::read_utia(scratch / "out.bin"))->reflect(in, out)[0] ==
         Approx(truth->reflect(in, out)[0]));
-  check_refused({"ot-brdf", "--particles", "100", "-o", scratch / "out.binary"},
-                {"out.binary", "UTIA"});
+  check_refused({"ot-brdf", "-o", scratch / "out.binary"}, {"out.binary", "UTIA"});
   CHECK(!fs::exists(scratch / "out.binary"));
 }
 
@@ -94,7 +93,7 @@ TEST_CASE("inference reports weights and PSNR") {
 
   check_refused({"ot-brdf", soft, flat, soft, "--json"}, {"--mode infer"});
   check_refused({"ot-brdf", soft, "--mode", "infer", "--json"}, {"database"});
-  check_refused({"ot-brdf", soft, flat, "--mode", "infer", "--weights", "1,2", "--json"},
+  check_refused({"ot-brdf", soft, flat, "--mode", "infer", "--weights", "1,2", "--json", "--quiet"},
                 {"weights"});
   check_refused({"ot-brdf", scratch.write("x.bsdf", "no"), soft, "--json"}, {"x.bsdf", "RGL"});
   check_refused({"ot-brdf", soft, flat, "-o", soft}, {"would replace"});
