@@ -103,9 +103,7 @@ int main(int argc, char** argv) {
     const program::Stopwatch clock;
     const MaterialInterpolation pair(ends[0], ends[1], options);
     const double seconds = clock.seconds();
-    for (int k = 0; k < 10; ++k) static_cast<void>(pair.table(0.05 + 0.1 * k));
-    program::Json fields{{"table_seconds", (clock.seconds() - seconds) / 10},
-                         {"slices", pair.grid()->slices().size()}};
+    program::Json fields{{"slices", pair.grid()->slices().size()}};
     if (study) study_pair(pair, ends, fields);
     if (study && command.inputs.empty()) study_turn(options, fields);
     if (!command.output.empty())
