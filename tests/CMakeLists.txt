@@ -9,6 +9,7 @@ if(OT_WITH_FFTW)
   add_subdirectory(radon)
 endif()
 add_subdirectory(geometry)
+add_subdirectory(semidiscrete)
 add_subdirectory(io)
 add_subdirectory(graphics)
 

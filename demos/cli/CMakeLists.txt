@@ -1,5 +1,9 @@
-add_executable(ot barycenter.cpp exact.cpp main.cpp outputs.cpp pair_inputs.cpp radon.cpp sinkhorn.cpp)
-target_link_libraries(ot PRIVATE ot_program ot::discrete ot::entropic)
+add_executable(ot
+  barycenter.cpp exact.cpp inputs.cpp main.cpp outputs.cpp pair_inputs.cpp radon.cpp
+  semidiscrete.cpp sinkhorn.cpp)
+target_link_libraries(ot PRIVATE
+  ot_program ot::discrete ot::entropic ot::semidiscrete
+  $<TARGET_NAME_IF_EXISTS:ot_radon> $<TARGET_NAME_IF_EXISTS:ot_mesh_io>)
+target_compile_definitions(ot PRIVATE
+  OT_HAS_RADON=$<BOOL:${OT_WITH_FFTW}> OT_HAS_MESHES=$<BOOL:${OT_WITH_CGAL}>)
 ot_warnings(ot)
-target_link_libraries(ot PRIVATE $<TARGET_NAME_IF_EXISTS:ot_radon>)
-target_compile_definitions(ot PRIVATE OT_HAS_RADON=$<BOOL:${OT_WITH_FFTW}>)

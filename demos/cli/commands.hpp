@@ -10,5 +10,6 @@ int exact_command(std::span<const std::string> arguments);
 int sinkhorn_command(std::span<const std::string> arguments);
 int barycenter_command(std::span<const std::string> arguments);
 int coordinates_command(std::span<const std::string> arguments);
+int semidiscrete_command(std::span<const std::string> arguments);
 
 }  // namespace ot::cli

@@ -21,6 +21,8 @@ constexpr std::array subcommands{
     Subcommand{"barycenter", "The weighted mean of grids", ot::cli::barycenter_command},
     Subcommand{"coordinates", "The weights whose barycenter is closest to a grid",
                ot::cli::coordinates_command},
+    Subcommand{"semidiscrete", "The power cells that carry a density to points",
+               ot::cli::semidiscrete_command},
 };
 
 int dispatch(std::span<const std::string> arguments) {

@@ -1,49 +1,13 @@
 #include "cli/pair_inputs.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include "ot/io/array.hpp"
+#include "cli/inputs.hpp"
 #include "ot/io/grid.hpp"
 
 namespace ot::cli {
-namespace {
 
 using std::filesystem::path;
-
-Eigen::Map<const Matrix> as_matrix(const Array& array) {
-  return {array.values.data(), static_cast<Index>(array.shape[0]),
-          array.shape.size() > 1 ? static_cast<Index>(array.shape[1]) : 1};
-}
-
-Array read_table(const path& file, std::string_view expected) {
-  Array array = io::read_array(file);
-  if (array.shape.empty() || array.shape.size() > 2 || array.values.empty()) {
-    throw InputError(fmt::format("{}: expected {}, not an array of shape ({})", file.string(),
-                                 expected, fmt::join(array.shape, ", ")));
-  }
-  return array;
-}
-
-Vector read_masses(const path& file, Index count) {
-  if (file.empty()) return {};
-  const Array array = read_table(file, "a row or column of masses");
-  const auto masses = as_matrix(array);
-  if (masses.rows() > 1 && masses.cols() > 1) {
-    throw InputError(fmt::format("{}: expected a row or column of masses, not a table of {}x{}",
-                                 file.string(), masses.rows(), masses.cols()));
-  }
-  normalized_masses(masses.reshaped(), count, file.string());
-  return masses.reshaped();
-}
-
-Cloud read_cloud(const path& file, const path& masses) {
-  const Matrix points = as_matrix(read_table(file, "one point a row (or pass --grid)"));
-  check_points(points, file.string());
-  return {points, read_masses(masses, points.rows())};
-}
-
-}  // namespace
 
 Eigen::Map<const Matrix> CostMatrix::view() const {
   return as_matrix(costs);
@@ -108,7 +72,11 @@ PairInputs::Problem PairInputs::read() const {
   }
   const path& a = command_.inputs[0];
   const path& b = command_.inputs[1];
-  if (!grid_) return Pair<Cloud>{read_cloud(a, source_masses_), read_cloud(b, target_masses_)};
+  if (!grid_) {
+    constexpr std::string_view expected = "one point a row (or pass --grid)";
+    return Pair<Cloud>{read_cloud(a, source_masses_, expected),
+                       read_cloud(b, target_masses_, expected)};
+  }
   Pair<Grid> grids{io::read_grid(a, invert_), io::read_grid(b, invert_)};
   normalized_masses(grids.source, a.string());
   normalized_masses(grids.target, b.string());

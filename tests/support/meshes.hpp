@@ -43,6 +43,25 @@ inline Mesh sphere_mesh(int bands) {
   return mesh;
 }
 
+/// About the y axis, with a ring of radius 1.
+inline Mesh torus_mesh(double tube, int bands) {
+  Mesh mesh;
+  const int around = 2 * bands;
+  const auto number = [&](int band, int k) { return band % bands * around + k % around; };
+  for (int band = 0; band < bands; ++band) {
+    for (int k = 0; k < around; ++k) {
+      const double roll = 2 * std::numbers::pi * band / bands;
+      const double turn = std::numbers::pi * k / bands;
+      const double radius = 1 + tube * std::sin(roll);
+      mesh.vertices.emplace_back(radius * std::sin(turn), tube * std::cos(roll),
+                                 radius * std::cos(turn));
+      mesh.triangles.push_back({number(band, k), number(band + 1, k), number(band + 1, k + 1)});
+      mesh.triangles.push_back({number(band, k), number(band + 1, k + 1), number(band, k + 1)});
+    }
+  }
+  return mesh;
+}
+
 inline Mesh joined(Mesh mesh, const Mesh& other) {
   const int first = static_cast<int>(mesh.vertices.size());
   mesh.vertices.insert(mesh.vertices.end(), other.vertices.begin(), other.vertices.end());

@@ -8,11 +8,23 @@
 #include <span>
 
 #include "geometry/triangle_tree.hpp"
+#include "ot/core/error.hpp"
 
 namespace ot::geometry {
 namespace {
 
 using Triangle = Mesh::Triangle;
+
+void check_valid(const Mesh& mesh) {
+  for (const Mesh::Triangle& corners : mesh.triangles) {
+    for (const int corner : corners) {
+      if (corner < 0 || corner >= std::ssize(mesh.vertices))
+        throw InputError("a triangle uses a vertex that is not there");
+      if (!(mesh.vertices[corner].array().abs() < 1e100).all())
+        throw InputError("a vertex is not finite");
+    }
+  }
+}
 
 void weld(Mesh& mesh) {
   std::vector<int> order(mesh.vertices.size());
@@ -57,24 +69,40 @@ struct Neighbour {
   bool agrees = false;
 };
 
-/// Across each edge that has exactly two triangles.
-std::vector<std::array<Neighbour, 3>> find_neighbours(const Mesh& mesh) {
-  std::vector<std::pair<std::pair<int, int>, int>> edges;
+/// One side of one triangle.
+struct Edge {
+  std::pair<int, int> ends;  ///< The lower number first.
+  int side;                  ///< 3 × the triangle + its corner.
+  bool rises;                ///< The triangle runs from the first end to the second.
+
+  auto operator<=>(const Edge&) const = default;
+};
+
+/// Calls visit(uses) with all the sides that lie on each edge.
+template <class Visit>
+void for_edges(const Mesh& mesh, const Visit& visit) {
+  std::vector<Edge> edges;
   for (int k = 0; k < 3 * std::ssize(mesh.triangles); ++k) {
     const Triangle& t = mesh.triangles[k / 3];
-    edges.emplace_back(std::minmax(t[k % 3], t[(k + 1) % 3]), k);
+    edges.push_back({std::minmax(t[k % 3], t[(k + 1) % 3]), k, t[k % 3] < t[(k + 1) % 3]});
   }
   tbb::parallel_sort(edges);
-  std::vector<std::array<Neighbour, 3>> neighbours(mesh.triangles.size());
   for (std::size_t k = 0, end = 0; k < edges.size(); k = end) {
-    while (end < edges.size() && edges[end].first == edges[k].first) ++end;
-    if (end - k != 2) continue;
-    const int a = edges[k].second;
-    const int b = edges[k + 1].second;
-    const bool agree = mesh.triangles[a / 3][a % 3] != mesh.triangles[b / 3][b % 3];
-    neighbours[a / 3][a % 3] = {b / 3, agree};
-    neighbours[b / 3][b % 3] = {a / 3, agree};
+    while (end < edges.size() && edges[end].ends == edges[k].ends) ++end;
+    visit(std::span<const Edge>(&edges[k], end - k));
   }
+}
+
+/// Across each edge that has exactly two triangles.
+std::vector<std::array<Neighbour, 3>> find_neighbours(const Mesh& mesh) {
+  std::vector<std::array<Neighbour, 3>> neighbours(mesh.triangles.size());
+  for_edges(mesh, [&](std::span<const Edge> uses) {
+    if (uses.size() != 2) return;
+    const int a = uses[0].side;
+    const int b = uses[1].side;
+    neighbours[a / 3][a % 3] = {b / 3, uses[0].rises != uses[1].rises};
+    neighbours[b / 3][b % 3] = {a / 3, uses[0].rises != uses[1].rises};
+  });
   return neighbours;
 }
 
@@ -134,7 +162,20 @@ Extent measure(const Mesh& mesh, std::span<const int> some) {
 
 }  // namespace
 
+std::vector<std::array<Point, 2>> rim_of(const Mesh& mesh) {
+  std::vector<std::array<Point, 2>> rim;
+  for_edges(mesh, [&](std::span<const Edge> uses) {
+    int net = 0;
+    for (const Edge& use : uses) net += use.rises ? 1 : -1;
+    const auto [a, b] = uses[0].ends;
+    for (; net > 0; --net) rim.push_back({mesh.vertices[a], mesh.vertices[b]});
+    for (; net < 0; ++net) rim.push_back({mesh.vertices[b], mesh.vertices[a]});
+  });
+  return rim;
+}
+
 void orient(Mesh& mesh) {
+  check_valid(mesh);
   weld(mesh);
   drop_repeats(mesh);
   if (mesh.triangles.empty()) return;

@@ -1,11 +1,11 @@
 #include "geometry/triangle_tree.hpp"
 
-#include <oneapi/tbb/parallel_sort.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <span>
+
+#include "geometry/orient.hpp"
 
 namespace ot::geometry {
 namespace {
@@ -60,29 +60,10 @@ Point nearest_on(const std::array<Point, 3>& t, const Point& point) {
   return least < HUGE_VAL ? best : Point(point - normal * (point - t[0]).dot(normal) / size);
 }
 
-std::optional<std::vector<std::array<Point, 2>>> find_rim(const Mesh& mesh) {
-  std::vector<std::pair<std::pair<int, int>, int>> edges;
-  for (const Mesh::Triangle& t : mesh.triangles) {
-    for (int k = 0; k < 3; ++k)
-      edges.emplace_back(std::minmax(t[k], t[(k + 1) % 3]), t[k] < t[(k + 1) % 3] ? 1 : -1);
-  }
-  tbb::parallel_sort(edges);
-  std::vector<std::array<Point, 2>> rim;
-  int net = 0;
-  for (std::size_t k = 0; k < edges.size(); ++k) {
-    const auto [a, b] = edges[k].first;
-    net += edges[k].second;
-    if (k + 1 < edges.size() && edges[k + 1].first == edges[k].first) continue;
-    for (; net > 0; --net) rim.push_back({mesh.vertices[a], mesh.vertices[b]});
-    for (; net < 0; ++net) rim.push_back({mesh.vertices[b], mesh.vertices[a]});
-    if (rim.size() > longest_rim) return {};
-  }
-  return rim;
-}
-
 }  // namespace
 
-TriangleTree::TriangleTree(const Mesh& mesh) : rim_(find_rim(mesh)) {
+TriangleTree::TriangleTree(const Mesh& mesh) : rim_(rim_of(mesh)) {
+  if (rim_->size() > longest_rim) rim_.reset();
   triangles_.reserve(mesh.triangles.size());
   for (const auto& [a, b, c] : mesh.triangles)
     triangles_.push_back({mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]});

@@ -14,17 +14,6 @@ namespace {
 
 using geometry::TriangleTree;
 
-void check_valid(const Mesh& mesh) {
-  for (const Mesh::Triangle& corners : mesh.triangles) {
-    for (const int corner : corners) {
-      if (corner < 0 || corner >= std::ssize(mesh.vertices))
-        throw InputError("a triangle uses a vertex that is not there");
-      if (!(mesh.vertices[corner].array().abs() < 1e100).all())
-        throw InputError("a vertex is not finite");
-    }
-  }
-}
-
 void check_has_depth(const Mesh& mesh) {
   if (mesh.triangles.empty()) throw InputError("the mesh is empty: no face has an area");
   const Box box = mesh.bounds();
@@ -225,7 +214,6 @@ class Voxelizer {
 }  // namespace
 
 MeshSolid::MeshSolid(Mesh mesh) {
-  check_valid(mesh);
   geometry::orient(mesh);
   check_has_depth(mesh);
   tree_ = std::make_shared<TriangleTree>(mesh);
