@@ -28,3 +28,15 @@ float elevation_place(float cosine, float count) {
   float left = pow(max(1.0 - acos(min(cosine, 1.0)) / radians(88.0), 0.0), 1.0 / 1.3);
   return ((1.0 - left) * (count - 1.0) + 0.5) / count;
 }
+
+// Studio light that turns with the camera: a broad key, a cool fill from the sky, and a faint rim.
+// Places and the unit normal are in eye space, and the result is in sRGB.
+vec3 studio_light(vec3 albedo, vec3 position, vec3 n) {
+  vec3 to_eye = normalize(-position);
+  vec3 key = normalize(vec3(-0.45, 0.7, 0.55));
+  float wrapped = max((dot(n, key) + 0.3) / 1.3, 0.0);
+  vec3 light = vec3(0.9, 0.86, 0.8) * wrapped * wrapped + vec3(0.2, 0.22, 0.27) * (0.7 + 0.4 * n.y);
+  float gloss = 0.1 * pow(max(dot(n, normalize(key + to_eye)), 0.0), 30.0);
+  float rim = 0.08 * pow(1.0 - abs(dot(n, to_eye)), 3.0);
+  return to_srgb(albedo * light + gloss + rim);
+}

@@ -11,13 +11,8 @@
 namespace ot::demo {
 namespace {
 
-/// Turns a shape with this axis up so that y is.
-Eigen::Matrix3d upright(Up up) {
-  const int axis = static_cast<int>(up) % 3;
-  const Point y = (up >= Up::minus_x ? -1 : 1) * Point::Unit(axis);
-  const Point x = axis == 0 ? Point(y.cross(Point::UnitZ())) : Point::UnitX();
-  return (Eigen::Matrix3d() << x, y, x.cross(y)).finished().transpose();
-}
+using viewer::thumbnail_of;
+using viewer::to_view;
 
 void check_mask(const viewer::Loaded<Region>& mask, const viewer::Loaded<Shape>& shape) {
   if (io::extension(mask.file) != ".npy") return;

@@ -7,7 +7,7 @@
 namespace ot::demo {
 
 enum class Tool { automatic, none, plane, sphere };
-enum class Up { x, y, z, minus_x, minus_y, minus_z };
+using viewer::Up;
 
 /// The settings that the automatic fit depends on, beside the files and the family.
 struct Damage {

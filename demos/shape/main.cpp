@@ -12,13 +12,10 @@ namespace ot::demo {
 namespace {
 
 using viewer::Format;
+using viewer::to_glm;
 using viewer::View;
 
 constexpr int places = 4;
-
-glm::vec3 to_glm(const Point& point) {
-  return {point.x(), point.y(), point.z()};
-}
 
 template <class Values>
 std::vector<double> list(const Values& values) {
@@ -232,9 +229,7 @@ class ShapeDemo final : public viewer::Demo {
   }
 
   void declare_placement(program::Parameters& table) {
-    const std::vector<program::Option<Up>> axes{
-        {Up::x, "x", "x"},         {Up::y, "y", "y"},         {Up::z, "z", "z"},
-        {Up::minus_x, "-x", "-x"}, {Up::minus_y, "-y", "-y"}, {Up::minus_z, "-z", "-z"}};
+    const std::vector<program::Option<Up>> axes = viewer::up_options();
     table.section("Placement");
     table
         .choice("--up", "Up", settings_.damage.up, axes,

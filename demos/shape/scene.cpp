@@ -3,8 +3,6 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/parallel_invoke.h>
 
-#include <glm/gtc/matrix_transform.hpp>
-
 namespace ot::demo {
 namespace {
 
@@ -25,10 +23,6 @@ Voxels field_of(const Projection& projection, const Observation& observation) {
 }
 
 }  // namespace
-
-Eigen::Affine3d to_view(const Box& box, const Eigen::Matrix3d& upright) {
-  return Eigen::Affine3d(upright).scale(1 / box.sizes().maxCoeff()).translate(-box.center());
-}
 
 void add_exhibits(Scene& scene, const Observation& observation, const Projection& linear,
                   const Projection& transport, const Voxels& completed, const Voxels& removed) {
@@ -54,13 +48,13 @@ void add_exhibits(Scene& scene, const Observation& observation, const Projection
 
 Gallery gallery_of(const std::vector<Voxels>& members, const Eigen::Matrix3d& upright) {
   const Box box = members[0].lattice.bounds();
-  const Eigen::Affine3d placement = to_view(box, upright);
+  const Eigen::Affine3d placement = viewer::to_view(box, upright);
   Gallery gallery{std::vector<Member>(members.size()), box.transformed(placement)};
   // No member fills the whole box.
   gallery.box = {0.85 * gallery.box.min(), 0.85 * gallery.box.max()};
   tbb::parallel_for(std::size_t{0}, members.size(), [&](std::size_t k) {
     const SurfacePointer surface = surface_for(members[k], placement, paint::observed);
-    gallery.members[k] = {surface, thumbnail_of(*surface)};
+    gallery.members[k] = {surface, viewer::thumbnail_of(*surface)};
   });
   return gallery;
 }
@@ -69,51 +63,15 @@ SurfacePointer surface_for(const Voxels& solid, const Eigen::Affine3d& to_view, 
                            const Voxels* coverage) {
   const Mesh mesh = isosurface(solid);
   auto surface = std::make_shared<viewer::Surface>(viewer::surface_of(mesh, to_view, colour));
-  const Box box = solid.lattice.bounds();
-  const double reach = box.sizes().maxCoeff() / 24;
-  const Voxels crowding = blurred(
-      resample(solid, Eigen::Affine3d::Identity(), Lattice::around(box, reach / 1.5, 2)), 1.5);
   const Eigen::Matrix3d back = to_view.linear().inverse();
-  tbb::parallel_for(std::size_t{0}, mesh.vertices.size(), [&](std::size_t k) {
+  for (std::size_t k = 0; k < mesh.vertices.size() && coverage != nullptr; ++k) {
     viewer::MeshVertex& vertex = surface->vertices[k];
-    const Point normal =
-        (back * Point(vertex.normal.x, vertex.normal.y, vertex.normal.z)).normalized();
-    if (coverage != nullptr) {
-      const float seen = coverage->at(mesh.vertices[k] - solid.lattice.step / 2 * normal);
-      vertex.colour = glm::mix(colour, paint::observed, glm::smoothstep(0.1F, 0.9F, seen));
-    }
-    vertex.colour *=
-        1 - std::min(0.5F, 1.1F * crowding.at(mesh.vertices[k] + 1.6 * reach * normal));
-  });
+    const Point normal = (back * viewer::to_point(vertex.normal)).normalized();
+    const float seen = coverage->at(mesh.vertices[k] - solid.lattice.step / 2 * normal);
+    vertex.colour = glm::mix(colour, paint::observed, glm::smoothstep(0.1F, 0.9F, seen));
+  }
+  viewer::shade_creases(*surface, solid, to_view);
   return surface;
-}
-
-std::shared_ptr<const Image> thumbnail_of(const viewer::Surface& surface) {
-  Image image(96, 72);
-  for (std::size_t i = 0; i < image.pixels.size(); ++i) image.pixels[i] = i % 4 == 3 ? 1 : 0.1F;
-  const glm::mat3 turn(glm::rotate(glm::rotate(glm::mat4(1), 0.35F, {1, 0, 0}), -0.6F, {0, 1, 0}));
-  glm::vec3 low(HUGE_VALF);
-  glm::vec3 high(-HUGE_VALF);
-  for (const viewer::MeshVertex& vertex : surface.vertices) {
-    low = glm::min(low, turn * vertex.position);
-    high = glm::max(high, turn * vertex.position);
-  }
-  const float scale = std::min(88 / (high.x - low.x + 1e-9F), 66 / (high.y - low.y + 1e-9F));
-  // The vertices are about a pixel apart, so a dot for each draws the surface.
-  std::vector<float> depths(image.size(), -HUGE_VALF);
-  for (const viewer::MeshVertex& vertex : surface.vertices) {
-    const glm::vec3 place = scale * (turn * vertex.position - (low + high) / 2.0F);
-    const float light = 0.6F + 0.4F * glm::dot(turn * vertex.normal, {-0.45F, 0.7F, 0.55F});
-    for (int dot = 0; dot < 4; ++dot) {
-      const int x = static_cast<int>(47.5F + place.x) + dot % 2;
-      const int y = static_cast<int>(35.5F - place.y) + dot / 2;
-      float& depth = depths[y * image.width + x];
-      if (place.z < depth) continue;
-      depth = place.z;
-      for (int c = 0; c < 3; ++c) image.at(x, y)[c] = light * paint::observed[c];
-    }
-  }
-  return std::make_shared<Image>(std::move(image));
 }
 
 glm::vec2 slice_size(const Scene& scene, int axis) {

@@ -4,7 +4,7 @@
 // damaged shape's longest side is 1.
 
 #include "ot/graphics/shape_completion.hpp"
-#include "viewer/mesh_renderer.hpp"
+#include "viewer/solids.hpp"
 
 namespace ot::demo {
 
@@ -44,9 +44,6 @@ constexpr glm::vec3 transport{1.0F, 0.6F, 0.25F};
 constexpr glm::vec3 linear{0.55F, 0.68F, 0.9F};
 }  // namespace paint
 
-/// Stands a box upright, with its centre at 0 and a longest side of 1.
-Eigen::Affine3d to_view(const Box& box, const Eigen::Matrix3d& upright);
-
 struct Projection {
   const Density& density;
   Pose pose;
@@ -62,8 +59,6 @@ Gallery gallery_of(const std::vector<Voxels>& members, const Eigen::Matrix3d& up
 /// has the colour of what was observed.
 SurfacePointer surface_for(const Voxels& solid, const Eigen::Affine3d& to_view, glm::vec3 colour,
                            const Voxels* coverage = nullptr);
-
-std::shared_ptr<const Image> thumbnail_of(const viewer::Surface& surface);
 
 /// The size of a slice across `axis`.
 glm::vec2 slice_size(const Scene& scene, int axis);

@@ -1,1 +1,1 @@
-ot_demo(ot-texture SOURCES loom.cpp main.cpp pictures.cpp polygon.cpp LIBRARIES ot::texture)
+ot_demo(ot-texture SOURCES loom.cpp main.cpp pictures.cpp LIBRARIES ot::texture)

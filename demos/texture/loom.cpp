@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "texture/polygon.hpp"
+#include "viewer/polygon.hpp"
 
 namespace ot::demo {
 
@@ -85,7 +85,7 @@ bool Loom::prepare(const Settings& settings, viewer::JobContext& context) {
 
   Image corners(560, 560);
   std::ranges::fill(corners.pixels, 0.0F);
-  const std::vector<glm::vec2> spots = swatch_places(static_cast<int>(exemplars.size()));
+  const std::vector<glm::vec2> spots = viewer::swatch_places(static_cast<int>(exemplars.size()));
   for (std::size_t k = 0; k < exemplars.size(); ++k)
     add_swatch(corners, spots[spots.size() - exemplars.size() + k], exemplars[k]);
   chart_ = std::make_shared<Image>(std::move(corners));
@@ -95,11 +95,11 @@ bool Loom::prepare(const Settings& settings, viewer::JobContext& context) {
 
 bool Loom::draw_chart(std::uint32_t seed, const Progress& progress) {
   const int corners = static_cast<int>(cards_.size());
-  const std::vector<glm::vec2> spots = swatch_places(corners);
+  const std::vector<glm::vec2> spots = viewer::swatch_places(corners);
   for (; swatches_ < std::ssize(spots) - corners; ++swatches_) {
     if (progress.cancelled()) return false;
     progress.report(swatches_ / static_cast<double>(spots.size()), "Mixing");
-    const std::vector<double> weights = weights_at(spots[swatches_], corners);
+    const std::vector<double> weights = viewer::weights_at(spots[swatches_], corners);
     const TextureMix mix =
         mixer_->mix(Eigen::Map<const Vector>(weights.data(), corners), {.rough = true});
     auto next = std::make_shared<Image>(*chart_);

@@ -2,8 +2,8 @@
 
 #include "ot/io/image.hpp"
 #include "texture/loom.hpp"
-#include "texture/polygon.hpp"
 #include "viewer/picture_renderer.hpp"
+#include "viewer/polygon.hpp"
 #include "viewer/weights.hpp"
 
 namespace ot::demo {
@@ -82,8 +82,8 @@ class TextureDemo final : public viewer::Demo {
       all[place].size = {size_of(place), 0};
       all[place].band = place / 3;
     }
-    all[chart].handle =
-        glm::vec3(place_of(settings_.weights.empty() ? result_->weights : settings_.weights), 0);
+    all[chart].handle = glm::vec3(
+        viewer::place_of(settings_.weights.empty() ? result_->weights : settings_.weights), 0);
     if (!result_->paints) return all;
     const std::vector<double>& spots = settings_.spots;
     all[tiles].label = "Painted spectrum";
@@ -102,7 +102,7 @@ class TextureDemo final : public viewer::Demo {
 
   bool drag(int view, glm::vec3 handle) override {
     if (view == chart) {
-      settings_.weights = weights_at(handle, static_cast<int>(result_->weights.size()));
+      settings_.weights = viewer::weights_at(handle, static_cast<int>(result_->weights.size()));
       for (double& weight : settings_.weights) weight = std::round(weight * 1000) / 1000;
       return true;
     }

@@ -9,9 +9,10 @@ add_custom_command(
 
 add_library(ot_viewer STATIC
   camera.cpp canvas.cpp exporter.cpp file_cache.cpp file_dialog.cpp folders.cpp gl.cpp interface.cpp
-  line_renderer.cpp mesh_renderer.cpp offscreen.cpp panel.cpp picture_renderer.cpp playback.cpp run.cpp session.cpp
-  theme.cpp widgets.cpp window.cpp worker.cpp ${CMAKE_CURRENT_BINARY_DIR}/resources.cpp)
+  line_renderer.cpp mesh_renderer.cpp offscreen.cpp panel.cpp picture_renderer.cpp playback.cpp
+  polygon.cpp run.cpp session.cpp solids.cpp theme.cpp widgets.cpp window.cpp worker.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/resources.cpp)
 target_link_libraries(ot_viewer
-  PUBLIC ot_program ot_glad ot_glm
+  PUBLIC ot_program ot::geometry ot_glad ot_glm
   PRIVATE ot_imgui glfw PkgConfig::Egl TBB::tbb Threads::Threads)
 ot_warnings(ot_viewer)

@@ -211,6 +211,7 @@ void Canvas::draw_view(Session& session, const View& view, int index, glm::vec2 
     const program::Stopwatch clock;
     Frame frame = camera.frame(view, pixels);
     frame.draft = draft;
+    frame.live = session.watched();
     picture.target->begin();
     session.demo.draw(index, frame);
     picture.target->end();

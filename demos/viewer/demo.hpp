@@ -22,6 +22,7 @@ struct Format {
   std::string extension;    ///< Empty for a folder.
   std::string description;  ///< Empty to leave it out of the Export dialog.
   Kind kind;
+  bool counts = false;  ///< `Demo::save` takes a numbered name too, and writes a sequence.
 };
 
 struct Description {
@@ -41,6 +42,8 @@ struct Request {
   std::uint32_t seed = 0;
   bool wants_preview = false;  ///< Someone is watching: publish a coarse result first.
   bool wants_views = true;     ///< If not, only `report` and `save` will be called.
+  /// Any thread may call this to have `Demo::refresh` called soon.
+  std::function<void()> wake;
 };
 
 /// One labelled picture on the canvas. Flat views share one pan and zoom, solid ones one orbit.
@@ -71,6 +74,8 @@ struct Frame {
   glm::mat4 projection{1};
   /// Time is moving and full frames are slow, so speed counts. A full one follows when it rests.
   bool draft = false;
+  /// It is for the window, so it may lag, if `Demo::refresh` asks for another. Any other is exact.
+  bool live = false;
 };
 
 /// A demo's own time, which the viewer's slider and playback set.
@@ -113,6 +118,9 @@ class Demo {
   [[nodiscard]] virtual std::vector<View> views() const = 0;
   virtual void draw(int view, const Frame& frame) = 0;
 
+  /// Takes in work that `draw` left to another thread. Returns whether to draw again.
+  virtual bool refresh() { return false; }
+
   /// The user has moved a view's handle. Returns whether the computation must start again.
   virtual bool drag(int /*view*/, glm::vec3 /*handle*/) { return false; }
 
@@ -125,6 +133,9 @@ class Demo {
 
   /// A demo with a time has one from the start, of no steps until there is a result.
   virtual std::optional<Timeline> timeline() { return {}; }
+
+  /// The time is about to be moved, by the user or for a video.
+  virtual void follow_time() {}
 
   /// What an exported picture or video shows.
   [[nodiscard]] virtual int exported_view() const { return 0; }

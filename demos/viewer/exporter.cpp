@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "ot/io/image.hpp"
-#include "ot/io/output.hpp"
+#include "ot/io/numbered.hpp"
 #include "viewer/camera.hpp"
 #include "viewer/folders.hpp"
 
@@ -24,6 +24,8 @@ Format output_format(const std::filesystem::path& file, const Demo& demo,
   Format format = *std::ranges::find(formats, io::extension(file), &Format::extension);
   if (format.kind == Format::Kind::picture && io::is_numbered(file)) {
     format.kind = Format::Kind::video;
+  } else if (format.counts && io::frame_path(file, 1)) {
+    const io::NumberedFiles trial(file, inputs);
   } else {
     io::check_output(file, inputs);
   }
@@ -54,6 +56,7 @@ Exporter::Exporter(Demo& demo, std::filesystem::path file, const Format& format,
                           [this, size, pixels = draw({})] { write_picture(file_, size, pixels); });
     return;
   }
+  demo.follow_time();
   const double period = playback.period(demo.timeline().value_or(Timeline{}));
   frames_ = std::max(1, static_cast<int>(std::lround(period * playback.fps)));
   video_.emplace(file_, size.x, size.y, playback.fps, inputs);

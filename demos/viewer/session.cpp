@@ -20,14 +20,15 @@ Session::Session(Demo& running, program::Command& parsed, const Playback& playba
       playback_(playback),
       watched_(mode.wants_preview),
       wants_views_(mode.wants_views),
-      worker_(std::move(wake)) {
+      wake_(std::move(wake)),
+      worker_(wake_) {
   recompute();
 }
 
 void Session::recompute() {
   complete_ = job_has_shown_ = outdated_ = false;
   job_start_ = clock_.seconds();
-  worker_.start(demo.compute({command.inputs, command.seed, watched_, wants_views_}));
+  worker_.start(demo.compute({command.inputs, command.seed, watched_, wants_views_, wake_}));
 }
 
 void Session::set_inputs(program::Paths files) {
@@ -81,6 +82,7 @@ std::optional<Timeline> Session::timeline() const {
 
 void Session::set_time(double time) {
   playback_start_.reset();
+  demo.follow_time();
   if (const auto line = timeline()) *line->time = line->clamped(time);
   last_move_ = clock_.seconds();
 }
@@ -89,6 +91,7 @@ void Session::toggle_playback() {
   if (playing()) {
     playback_start_.reset();
   } else if (const auto line = timeline(); line && !exporting()) {
+    demo.follow_time();
     playback_start_ = clock_.seconds() - playback_.seconds_at(*line);
   }
 }
@@ -100,6 +103,7 @@ std::optional<Outcome> Session::update() {
     shown_inputs_ = command.inputs;
     ++revision_;
   }
+  if (has_result_ && demo.refresh()) ++revision_;
   constexpr double patience = 1;
   if (outdated_ && (published || outcome || clock_.seconds() > job_start_ + patience)) {
     recompute();

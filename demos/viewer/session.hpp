@@ -37,6 +37,7 @@ class Session {
   /// it just did.
   std::optional<Outcome> update();
 
+  [[nodiscard]] bool watched() const { return watched_; }
   [[nodiscard]] bool has_result() const { return has_result_; }
   /// The timeline, if there is anything to play.
   [[nodiscard]] std::optional<Timeline> timeline() const;
@@ -84,6 +85,7 @@ class Session {
   std::optional<double> playback_start_;
   std::filesystem::path wanted_file_;
   std::optional<Exporter> exporter_;
+  std::function<void()> wake_;
   Worker worker_;
 };
 

@@ -1,3 +1,3 @@
 ot_library(geometry
-  isosurface.cpp orient.cpp separable.cpp triangle_tree.cpp voxelize.cpp voxels.cpp)
+  distance.cpp isosurface.cpp orient.cpp separable.cpp triangle_tree.cpp voxelize.cpp voxels.cpp)
 target_link_libraries(ot_geometry PUBLIC ot::core PRIVATE TBB::tbb)

@@ -12,6 +12,7 @@ class TriangleTree {
   explicit TriangleTree(const Mesh& mesh);
 
   [[nodiscard]] const Box& bounds() const { return nodes_[0].box; }
+  [[nodiscard]] const std::vector<std::array<Point, 3>>& triangles() const { return triangles_; }
 
   /// The solid angle of the triangles over 4π. It is exact unless the mesh has many open edges.
   [[nodiscard]] double winding(const Point& point) const;

@@ -223,6 +223,14 @@ Box MeshSolid::bounds() const {
   return tree_->bounds();
 }
 
+Box MeshSolid::bounds(const Eigen::Affine3d& placement) const {
+  Box box;
+  for (const auto& corners : tree_->triangles()) {
+    for (const Point& corner : corners) box.extend(placement * corner);
+  }
+  return box;
+}
+
 double MeshSolid::winding(const Point& point) const {
   return tree_->winding(point);
 }

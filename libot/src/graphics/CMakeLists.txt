@@ -17,12 +17,16 @@ ot_library(brdf
   brdf/reciprocal.cpp brdf/rgl.cpp brdf/table.cpp brdf/utia.cpp)
 target_link_libraries(ot_brdf PUBLIC ot::lagrangian PRIVATE ot::entropic fmt::fmt TBB::tbb)
 
+ot_library(morph morph/morph.cpp morph/shape.cpp morph/stage.cpp)
+target_link_libraries(ot_morph PUBLIC ot::geometry ot::semidiscrete PRIVATE fmt::fmt TBB::tbb)
+
 ot_library(control control.cpp)
 target_link_libraries(ot_control PUBLIC ot::core PRIVATE TBB::tbb)
 
 add_library(ot_graphics INTERFACE)
 add_library(ot::graphics ALIAS ot_graphics)
-target_link_libraries(ot_graphics INTERFACE ot::stipple ot::palette ot::shape ot::brdf ot::control)
+target_link_libraries(ot_graphics INTERFACE
+  ot::stipple ot::palette ot::shape ot::brdf ot::morph ot::control)
 
 if(OT_WITH_FFTW)
   ot_library(texture texture/colours.cpp texture/mixer.cpp texture/spectrum.cpp)

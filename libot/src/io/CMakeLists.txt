@@ -1,7 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/third_party/io.cmake)
 
 ot_library(io
-  input.cpp output.cpp process.cpp video.cpp grid.cpp brdf.cpp
+  input.cpp numbered.cpp output.cpp process.cpp video.cpp grid.cpp brdf.cpp
   array.cpp npy.cpp text_fields.cpp text_reader.cpp text_writer.cpp
   image.cpp colour.cpp develop.cpp jpeg.cpp png.cpp pnm.cpp radiance.cpp stb.cpp)
 target_include_directories(ot_io SYSTEM PRIVATE ${OT_STB_INCLUDE_DIR})

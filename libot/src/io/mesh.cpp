@@ -129,7 +129,10 @@ Mesh read_mesh(const std::filesystem::path& path) {
 
 void write_mesh(const std::filesystem::path& path, const Mesh& mesh) {
   check_extension(path, mesh_extensions());
-  const std::string type = extension(path);
+  write_file(path, encode_mesh(mesh, extension(path)));
+}
+
+std::string encode_mesh(const Mesh& mesh, std::string_view type) {
   Points points;
   for (const Point& vertex : mesh.vertices) points.emplace_back(vertex.x(), vertex.y(), vertex.z());
   // Enough digits for a millionth of the mesh's size, however far it is from the origin.
@@ -144,7 +147,7 @@ void write_mesh(const std::filesystem::path& path, const Mesh& mesh) {
   CGAL::IO::set_binary_mode(stream);
   if (type == ".ply") CGAL::IO::write_PLY(stream, points, mesh.triangles);
   if (type == ".stl") CGAL::IO::write_STL(stream, points, mesh.triangles);
-  write_file(path, stream.view());
+  return std::move(stream).str();
 }
 
 }  // namespace ot::io

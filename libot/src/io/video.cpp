@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <deque>
 #include <optional>
 #include <vector>
 
 #include "io/raster.hpp"
 #include "ot/io/image.hpp"
-#include "ot/io/output.hpp"
+#include "ot/io/numbered.hpp"
 #include "ot/io/process.hpp"
 
 namespace ot::io {
@@ -16,19 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Arguments = std::vector<std::string>;
-
-// The path with `number` in place of the first %d or %04d in its file name, if it has one.
-std::optional<fs::path> frame_path(const fs::path& pattern, std::size_t number) {
-  std::string name = pattern.filename();
-  for (std::size_t at = name.find('%'); at != name.npos; at = name.find('%', at + 1)) {
-    const std::size_t end = name.find_first_not_of("0123456789", at + 1);
-    if (end == name.npos || name[end] != 'd' || end - at > 3) continue;
-    const int digits = std::stoi('0' + name.substr(at + 1, end - at - 1));
-    return pattern.parent_path() /
-           name.replace(at, end + 1 - at, fmt::format("{:0{}}", number, digits));
-  }
-  return {};
-}
 
 // ffmpeg gets the open file and never its name, so it can neither take the name for an option or a
 // protocol nor create the file again after a signal handler has removed it.
@@ -115,34 +101,31 @@ struct VideoWriter::State {
   int width;
   int height;
   double fps;
-  std::vector<fs::path> inputs;
   std::size_t count = 0;
   bool finished = false;
   // Destroyed from last to first.
-  NewFolders folders;
-  std::deque<OutputFile> files;  // The video, or one for each picture.
+  std::optional<NumberedFiles> pictures;
+  std::optional<OutputFile> video;
   std::optional<OutputFile> gif_frames;
   std::optional<Process> ffmpeg;
 };
 
 VideoWriter::VideoWriter(const fs::path& path, int width, int height, double fps,
                          std::span<const fs::path> inputs)
-    : state_(new State{path, width, height, fps, {inputs.begin(), inputs.end()}}) {
+    : state_(new State{path, width, height, fps}) {
   const std::string type = extension(path);
   naming(path, [&] {
     check_size(width, height);
     if (!std::isfinite(fps) || fps <= 0) fail("the frame rate must be positive, not {}", fps);
-    if (is_numbered(path)) {
-      state_->folders.create(path.parent_path());
-    } else if (type != ".mp4" && type != ".gif") {
+    if (!is_numbered(path) && type != ".mp4" && type != ".gif") {
       fail("a video's name must end in .mp4 or .gif, or be numbered as in frames/%04d.png");
     }
   });
   if (is_numbered(path)) {
-    check_output(*frame_path(path, 1), inputs);
+    state_->pictures.emplace(path, inputs);
     return;
   }
-  const OutputFile& file = state_->files.emplace_back(path);
+  const OutputFile& file = state_->video.emplace(path);
   const bool gif = type == ".gif";
   if (gif) state_->gif_frames.emplace(path);
   state_->ffmpeg = naming(path, [&] {
@@ -173,13 +156,7 @@ void VideoWriter::write(std::span<const std::uint8_t> rgba) {
       report_failure(s.ffmpeg->wait());
     }
   });
-  if (!s.ffmpeg) {
-    const fs::path frame = *frame_path(s.path, s.count + 1);
-    check_output(frame, s.inputs);
-    OutputFile& file = s.files.emplace_back(frame);
-    file.write(picture);
-    file.close();
-  }
+  if (s.pictures) s.pictures->add(picture);
   ++s.count;
 }
 
@@ -190,10 +167,10 @@ void VideoWriter::finish() {
     if (s.count == 0) fail("there are no frames to write");
     if (!s.ffmpeg) return;
     const std::string palette = finish_ffmpeg(*s.ffmpeg);
-    if (s.gif_frames) gif_second_pass(*s.gif_frames, palette, s.fps, s.files[0]);
+    if (s.gif_frames) gif_second_pass(*s.gif_frames, palette, s.fps, *s.video);
     s.gif_frames.reset();
   });
-  for (OutputFile& file : s.files) file.commit();
+  s.pictures ? s.pictures->commit() : s.video->commit();
 }
 
 }  // namespace ot::io

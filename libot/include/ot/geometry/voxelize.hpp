@@ -22,6 +22,8 @@ class MeshSolid {
   explicit MeshSolid(Mesh mesh);
 
   [[nodiscard]] Box bounds() const;
+  /// Of the mesh once it is moved.
+  [[nodiscard]] Box bounds(const Eigen::Affine3d& placement) const;
   /// 1 inside and 0 outside, to about 0.05, and in between near a hole.
   [[nodiscard]] double winding(const Point& point) const;
   /// To the nearest triangle.

@@ -36,6 +36,11 @@ struct Lattice {
   [[nodiscard]] Box bounds() const {
     return {origin.array() - step / 2, centre(size - 1).array() + step / 2};
   }
+  /// In two dimensions, one layer at z = 0. In three, as it is.
+  [[nodiscard]] Lattice in_dimensions(int dimension) const {
+    return dimension == 3 ? *this
+                          : Lattice{{size.x(), size.y(), 1}, {origin.x(), origin.y(), 0}, step};
+  }
   /// With more of the same cells, if it does not reach that far.
   [[nodiscard]] Lattice grown_to(const Box& box) const;
 
@@ -80,6 +85,10 @@ Voxels blurred(const Voxels& voxels, double sigma);
 
 /// The change from one cell to the next along an axis, by central differences.
 Eigen::ArrayXf slope(const Voxels& voxels, int axis);
+
+/// To the level of one half, and negative above it. Near there the shares must rise by one half a
+/// cell, as `MeshSolid::voxelize`'s do, and that surface then stays exactly where it is.
+Voxels signed_distances(const Voxels& solid);
 
 /// Numbers from 1 the sets of cells above `level` that are joined by faces. Other cells get 0.
 Eigen::ArrayXi label_parts(const Voxels& voxels, float level);

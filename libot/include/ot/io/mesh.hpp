@@ -19,4 +19,7 @@ Mesh read_mesh(const std::filesystem::path& path);
 /// Whole or not at all. PLY and STL are binary, and only STL rounds coordinates to floats.
 void write_mesh(const std::filesystem::path& path, const Mesh& mesh);
 
+/// The file that `write_mesh` writes for one of `mesh_extensions`.
+std::string encode_mesh(const Mesh& mesh, std::string_view type);
+
 }  // namespace ot::io

@@ -1,10 +1,10 @@
-#include "texture/polygon.hpp"
+#include "viewer/polygon.hpp"
 
 #include <algorithm>
 #include <glm/gtc/constants.hpp>
 #include <numeric>
 
-namespace ot::demo {
+namespace ot::viewer {
 namespace {
 
 glm::vec2 corner(int k, int corners) {
@@ -66,4 +66,4 @@ std::vector<glm::vec2> swatch_places(int corners) {
   return places;
 }
 
-}  // namespace ot::demo
+}  // namespace ot::viewer

@@ -1,0 +1,3 @@
+ot_demo(ot-morph
+  SOURCES builder.cpp main.cpp looks.cpp renderer.cpp samples.cpp
+  LIBRARIES ot::morph ot::mesh_io TBB::tbb)
