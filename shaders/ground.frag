@@ -6,12 +6,7 @@ out vec4 colour;
 
 void main() {
   if (gl_FrontFacing) discard;  // Seen from below.
-  float shadow = 0.0;
-  for (int k = 0; k < 24; ++k) {
-    float turn = 2.39996 * float(k);
-    vec2 offset = 0.06 * (float(k) + 0.5) / 24.0 * vec2(cos(turn), sin(turn));
-    shadow += texture(silhouette, place / 2.0 + 0.5 + offset).r / 24.0;
-  }
+  float shadow = texture(silhouette, place / 2.0 + 0.5).r;
   float pool = 0.3 * smoothstep(0.0, 0.7, 1.0 - length(place));
   colour = mix(vec4(vec3(0.92), 1) * pool, vec4(0, 0, 0, 0.85), shadow);
   // The view has no frame, so the floor fades before its edges.

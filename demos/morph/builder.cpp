@@ -13,7 +13,7 @@ namespace ot::demo {
 namespace {
 
 constexpr int preview_cells = 300;
-constexpr int preview_detail = 80;
+constexpr int preview_detail = 64;
 
 Figure read_figure(const std::filesystem::path& file) {
   io::check_extension(file, figure_extensions());

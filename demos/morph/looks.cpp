@@ -77,9 +77,9 @@ glm::vec3 Scene::colour(const Places& places, float tear, Style style) const {
     glm::vec3 at = glm::smoothstep(0.0F, 1.0F, (places[0] - to_glm(first_box_.min())) / sides);
     if (flat()) at = {at.x, 1 - at.y, 0.7F};
     const glm::vec3 low =
-        glm::mix(glm::vec3(0.2F, 0.5F, 1.0F), glm::vec3(1.0F, 0.33F, 0.55F), at.x);
+        glm::mix(glm::vec3(0.36F, 0.62F, 1.0F), glm::vec3(1.0F, 0.45F, 0.66F), at.x);
     const glm::vec3 high =
-        glm::mix(glm::vec3(0.2F, 0.92F, 0.68F), glm::vec3(1.0F, 0.8F, 0.22F), at.x);
+        glm::mix(glm::vec3(0.35F, 0.97F, 0.82F), glm::vec3(1.0F, 0.85F, 0.38F), at.x);
     base = glm::mix(glm::mix(low, high, at.y), glm::vec3(1), 0.45F * (1 - at.z));
   }
   return style.tears ? glm::mix(glm::mix(base, plain, 0.6F), torn, tear) : base;
@@ -129,6 +129,7 @@ LookPointer Scene::transport(glm::vec3 weights, Style style, double budget) cons
   }
   const Mesh mesh = stage.surface();
   look->surface = viewer::surface_of(mesh, to_view, plain);
+  look->surface.closed = true;
   look->places.resize(mesh.vertices.size());
   tbb::parallel_for(std::size_t{0}, mesh.vertices.size(), [&](std::size_t k) {
     const Track track = stage.track(mesh.vertices[k]);
@@ -147,13 +148,14 @@ LookPointer Scene::blend(glm::vec3 weights, double budget) const {
     return look;
   }
   look->surface = viewer::surface_of(isosurface(solid), to_view, blended);
+  look->surface.closed = true;
   viewer::shade_creases(look->surface, clamped(solid), to_view);
   return look;
 }
 
 viewer::Surface cell_surface(const Scene& scene, glm::vec3 weights, Style style, CellStyle cells,
                              bool draft) {
-  viewer::Surface surface;
+  viewer::Surface surface{.closed = true};
   const auto cut =
       static_cast<float>(std::lerp(scene.box.max().z(), scene.box.min().z(), cells.cut));
   const auto cell_size =

@@ -142,17 +142,20 @@ class MorphDemo final : public viewer::Demo {
     };
     const std::string note = scene_->complete ? "" : "preview";
     for (const Show show : shown()) {
-      if (show == Show::surface) add("Transport", note, scene_->box).height = 2.8F;
-      if (show == Show::cells)
-        add("Power cells", scene_->complete ? std::to_string(scene_->cells[0].size()) : note,
-            scene_->box)
-            .height = 2.8F;
-      if (show == Show::blend) add("Blend of distances", "", scene_->box).height = 2.8F;
+      View& view = show == Show::blend
+                       ? add("Blend of distances", "", scene_->box)
+                       : add(show == Show::cells ? "Power cells" : "Transport", note, scene_->box);
+      view.height = 2.8F;
+      if (renderer_ && show != Show::cells)
+        view.edition = renderer_->edition(show == Show::blend ? MorphRenderer::blend
+                                                              : MorphRenderer::transport);
+      view.has_edges = show == Show::cells;
     }
     for (int k = 0; k < scene_->count(); ++k) {
       View& view = add(fmt::format("{:.0f}%", 100 * weights()[k]), scene_->cards[k].name,
                        scene_->morph.shapes()[k].placed_bounds().transformed(scene_->to_view));
       view.band = 1;
+      if (renderer_) view.edition = renderer_->edition(MorphRenderer::first_input + k);
       view.timeless = view.fills = true;
     }
     if (scene_->count() == 3) {
@@ -179,7 +182,9 @@ class MorphDemo final : public viewer::Demo {
     renderer_->draw_cells(scene_, weights(), style_, cell_style_, frame);
   }
 
-  bool refresh() override { return renderer_ && renderer_->refresh(); }
+  void refresh() override {
+    if (renderer_) renderer_->refresh();
+  }
 
   bool drag(int /*view*/, glm::vec3 handle) override {
     weights_ = viewer::weights_at(handle, 3);

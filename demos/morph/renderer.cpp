@@ -36,17 +36,17 @@ void MorphRenderer::start_work() {
         Slot& slot = slots_[orders[k].first];
         slot.made = orders[k].second;
         slot.look = looks[k];
+        ++slot.edition;
       }
     });
     return Status::converged;
   });
 }
 
-bool MorphRenderer::refresh() {
+void MorphRenderer::refresh() {
   const viewer::Worker::News news = worker_.poll();
   if (news.outcome && news.outcome->error) std::rethrow_exception(news.outcome->error);
   start_work();
-  return news.published;
 }
 
 void MorphRenderer::draw(int place, const Order& order, const viewer::Frame& frame) {

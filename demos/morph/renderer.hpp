@@ -12,6 +12,8 @@ using ScenePointer = std::shared_ptr<const Scene>;
 /// one's vertices are moved along their tracks.
 class MorphRenderer {
  public:
+  enum Place { transport, blend, first_input, places = first_input + max_morph_shapes };
+
   explicit MorphRenderer(std::function<void()> wake) : worker_(std::move(wake)) {}
 
   void draw_transport(const ScenePointer& scene, glm::vec3 weights, Style style,
@@ -22,8 +24,10 @@ class MorphRenderer {
                   const viewer::Frame& frame);
   void draw_triangle(const Scene& scene, const viewer::Frame& frame);
 
-  /// Takes in finished surfaces and starts on the next. Returns whether there were any.
-  bool refresh();
+  /// Takes in finished surfaces and starts on the next.
+  void refresh();
+  /// How many have come for a place.
+  [[nodiscard]] int edition(int place) const { return slots_[place].edition; }
 
  private:
   struct Order {
@@ -34,11 +38,11 @@ class MorphRenderer {
 
     bool operator==(const Order&) const = default;
   };
-  enum Place { transport, blend, first_input, places = first_input + max_morph_shapes };
   struct Slot {
     Order wanted;
     Order made;
     LookPointer look;
+    int edition = 0;
     std::pair<LookPointer, glm::vec3> uploaded;
     viewer::MeshRenderer mesh;
     std::optional<viewer::gl::Texture> texture;

@@ -12,8 +12,8 @@ constexpr double tau = 2 * std::numbers::pi;
 
 /// A closed sheet: u goes around, and v goes around too or from pole to pole.
 Figure sheet(const std::function<Point(double u, double v)>& place) {
-  constexpr int around = 192;
-  constexpr int along = 96;
+  constexpr int around = 144;
+  constexpr int along = 72;
   Mesh mesh;
   for (int j = 0; j <= along; ++j) {
     for (int i = 0; i < around; ++i) {

@@ -30,7 +30,7 @@ std::vector<viewer::PictureSource> sources(const program::Paths& files) {
 bool LoopBuilder::has_stipples_for(const StippleOptions& options) const {
   const StippleOptions& last = last_settings_.options;
   return last_ && last.count == options.count && last.iterations == options.iterations &&
-         last.tone == options.tone && last.seed == options.seed;
+         last.spacing == options.spacing && last.tone == options.tone && last.seed == options.seed;
 }
 
 std::shared_ptr<const Loop> LoopBuilder::compute(const Pictures& pictures,
@@ -52,7 +52,10 @@ std::shared_ptr<const Loop> LoopBuilder::compute(const Pictures& pictures,
         kept[k] ? last_->stipples[*kept[k]] : program::about_file(picture.name(), [&] {
           return stipple(picture.content, options);
         }));
-    if (dots.status != Status::converged) return nullptr;
+    if (dots.status == Status::cancelled) return nullptr;
+    if (dots.status != Status::converged)
+      throw InputError(picture.name() +
+                       ": its ink could not be shared equally; try --spacing voronoi");
     loop->cards.push_back(picture.card);
     loop->sheet = glm::max(loop->sheet, glm::vec2(dots.width, dots.height) + 0.06F);
   }

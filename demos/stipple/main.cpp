@@ -79,6 +79,14 @@ class StippleDemo final : public viewer::Demo {
         .expert()
         .when([this] { return !style_.coloured; });
     table
+        .choice("--spacing", "Spacing", options.spacing,
+                {{Spacing::blue_noise, "blue-noise", "Blue noise"},
+                 {Spacing::voronoi, "voronoi", "Voronoi"}},
+                "Blue noise gives each dot the same share of the ink. Secord's Voronoi stippling "
+                "is faster.")
+        .expert()
+        .computed();
+    table
         .number("--iterations", "Relaxation", options.iterations, 0, 200,
                 "Rounds of spacing the dots evenly. Few look grainy; many form a honeycomb.")
         .expert()

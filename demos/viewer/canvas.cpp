@@ -196,14 +196,16 @@ void Canvas::draw_view(Session& session, const View& view, int index, glm::vec2 
 
   Picture& picture = pictures_[index];
   const glm::ivec2 pixels = size * vector(ImGui::GetIO().DisplayFramebufferScale);
-  const bool reshaped =
-      !picture.target || picture.target->size() != pixels || picture.target->solid() != view.solid;
-  if (reshaped) picture.target.emplace(pixels, view.solid);
+  const bool reshaped = !picture.target || picture.target->size() != pixels ||
+                        picture.target->solid() != view.multisampled();
+  if (reshaped) picture.target.emplace(pixels, view.multisampled());
   const std::optional<Timeline> timeline = session.timeline();
   const double time = timeline && !view.timeless ? *timeline->time : 0;
   const bool draft = !view.timeless && session.moving() && full_seconds_ > 0.025;
   const bool for_time = picture.time != time || (picture.draft && !draft);
-  if (reshaped || for_time || picture.revision != session.revision() || picture.camera != camera) {
+  if (reshaped || for_time || picture.revision != session.revision() || picture.camera != camera ||
+      picture.edition != view.edition) {
+    picture.edition = view.edition;
     picture.revision = session.revision();
     picture.camera = camera;
     picture.time = time;
@@ -212,7 +214,7 @@ void Canvas::draw_view(Session& session, const View& view, int index, glm::vec2 
     Frame frame = camera.frame(view, pixels);
     frame.draft = draft;
     frame.live = session.watched();
-    picture.target->begin();
+    picture.target->begin(draft);
     session.demo.draw(index, frame);
     picture.target->end();
     if (for_time && !draft) {

@@ -27,6 +27,7 @@ class Canvas {
     std::uint64_t revision = 0;
     Camera camera;
     double time = 0;
+    int edition = 0;
     bool draft = false;
   };
 

@@ -60,10 +60,14 @@ struct View {
   /// The canvas is split into bands, from the top. The first view of each sets its relative height.
   int band = 0;
   float height = 1;
-  bool timeless = false;  ///< It looks the same at every time.
-  bool fills = false;     ///< A flat view that takes all its room, as a solid one does.
+  bool timeless = false;   ///< It looks the same at every time.
+  bool fills = false;      ///< A flat view that takes all its room, as a solid one does.
+  bool has_edges = false;  ///< A flat view of polygons, which is antialiased as a solid one is.
+  int edition = 0;         ///< When it changes, the view is drawn again.
   /// If set, a knob that the user can drag across the screen. `Demo::drag` hears of it.
   std::optional<glm::vec3> handle;
+
+  [[nodiscard]] bool multisampled() const { return solid || has_edges; }
 };
 
 /// Where to draw. The framebuffer is bound, cleared to transparent and blends premultiplied colour.
@@ -74,7 +78,7 @@ struct Frame {
   glm::mat4 projection{1};
   /// Time is moving and full frames are slow, so speed counts. A full one follows when it rests.
   bool draft = false;
-  /// It is for the window, so it may lag, if `Demo::refresh` asks for another. Any other is exact.
+  /// It is for the window, so it may lag, until its view's `edition` changes. Any other is exact.
   bool live = false;
 };
 
@@ -118,8 +122,8 @@ class Demo {
   [[nodiscard]] virtual std::vector<View> views() const = 0;
   virtual void draw(int view, const Frame& frame) = 0;
 
-  /// Takes in work that `draw` left to another thread. Returns whether to draw again.
-  virtual bool refresh() { return false; }
+  /// Takes in work that `draw` left to another thread.
+  virtual void refresh() {}
 
   /// The user has moved a view's handle. Returns whether the computation must start again.
   virtual bool drag(int /*view*/, glm::vec3 /*handle*/) { return false; }

@@ -50,7 +50,7 @@ Exporter::Exporter(Demo& demo, std::filesystem::path file, const Format& format,
   }
   view_ = demo.exported_view();
   const glm::ivec2 size = demo.export_size(format);
-  target_.emplace(size, demo.views().at(view_).solid);
+  target_.emplace(size, demo.views().at(view_).multisampled());
   if (format.kind == Format::Kind::picture) {
     writing_ = std::async(std::launch::async,
                           [this, size, pixels = draw({})] { write_picture(file_, size, pixels); });

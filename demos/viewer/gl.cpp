@@ -175,14 +175,16 @@ Target::Target(glm::ivec2 size, bool solid, GLenum format) : size_(size), solid_
   glBindFramebuffer(GL_FRAMEBUFFER, resolved_.id());
   glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture_.id(), 0);
   if (solid) {
-    glBindFramebuffer(GL_FRAMEBUFFER, multisampled_.id());
-    const auto attach = [&](const Renderbuffer& buffer, GLenum storage, GLenum attachment) {
+    const auto attach = [&](const Renderbuffer& buffer, int samples, GLenum storage,
+                            GLenum attachment) {
       glBindRenderbuffer(GL_RENDERBUFFER, buffer.id());
-      glRenderbufferStorageMultisample(GL_RENDERBUFFER, 4, storage, size.x, size.y);
+      glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, storage, size.x, size.y);
       glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer.id());
     };
-    attach(colour_, format, GL_COLOR_ATTACHMENT0);
-    attach(depth_, GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT);
+    attach(rough_depth_, 0, GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT);
+    glBindFramebuffer(GL_FRAMEBUFFER, multisampled_.id());
+    attach(colour_, 4, format, GL_COLOR_ATTACHMENT0);
+    attach(depth_, 4, GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT);
   }
   const bool complete = glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
   glBindFramebuffer(GL_FRAMEBUFFER, outer);
@@ -190,10 +192,11 @@ Target::Target(glm::ivec2 size, bool solid, GLenum format) : size_(size), solid_
     throw InputError(fmt::format("OpenGL has no room for {}x{} pixels", size.x, size.y));
 }
 
-void Target::begin() const {
+void Target::begin(bool rough) const {
+  resolves_ = solid_ && !rough;
   outer_ = integer(GL_FRAMEBUFFER_BINDING);
   glGetIntegerv(GL_VIEWPORT, glm::value_ptr(outer_viewport_));
-  glBindFramebuffer(GL_FRAMEBUFFER, solid_ ? multisampled_.id() : resolved_.id());
+  glBindFramebuffer(GL_FRAMEBUFFER, resolves_ ? multisampled_.id() : resolved_.id());
   glViewport(0, 0, size_.x, size_.y);
   glClearColor(0, 0, 0, 0);
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
@@ -204,7 +207,7 @@ void Target::begin() const {
 }
 
 void Target::end() const {
-  if (solid_) {
+  if (resolves_) {
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, resolved_.id());
     glBlitFramebuffer(0, 0, size_.x, size_.y, 0, 0, size_.x, size_.y, GL_COLOR_BUFFER_BIT,
                       GL_NEAREST);

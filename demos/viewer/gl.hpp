@@ -111,8 +111,9 @@ class Target {
   /// A `solid` target has depth and is antialiased. Throws InputError if it is too large.
   Target(glm::ivec2 size, bool solid, GLenum format = GL_RGBA8);
 
-  /// Binds and clears it, and sets the state that `Frame` promises.
-  void begin() const;
+  /// Binds and clears it, and sets the state that `Frame` promises. A `rough` picture is not
+  /// antialiased.
+  void begin(bool rough = false) const;
   /// Completes `texture`, and binds the framebuffer that was bound before `begin`.
   void end() const;
 
@@ -137,6 +138,8 @@ class Target {
   Framebuffer multisampled_;
   Renderbuffer colour_;
   Renderbuffer depth_;
+  Renderbuffer rough_depth_;
+  mutable bool resolves_ = false;
   mutable GLint outer_ = 0;
   mutable glm::ivec4 outer_viewport_{0};
 };

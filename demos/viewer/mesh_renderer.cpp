@@ -31,6 +31,7 @@ std::shared_ptr<const MeshRenderer::Programs> MeshRenderer::shared_programs() {
 }
 
 void MeshRenderer::upload(const Surface& surface, std::optional<float> ground) {
+  closed_ = surface.closed;
   vertices_.upload(surface.vertices);
   vertices_.upload_indices(surface.triangles);
   glm::vec3 low = surface.vertices.empty() ? glm::vec3(0) : surface.vertices[0].position;
@@ -51,18 +52,29 @@ void MeshRenderer::upload(const Surface& surface, std::optional<float> ground) {
       .set("view", glm::lookAt(ground_centre_, ground_centre_ + glm::vec3(0, 1, 0), {0, 0, 1}))
       .set("projection", glm::ortho(-r, r, -r, r, -r, 2 * r))
       .set("reach", r);
-  vertices_.draw(GL_TRIANGLES);
+  draw_faces();
   glBlendEquation(GL_FUNC_ADD);
   from_above_.end();
+  shadow_.begin();
+  from_above_.texture().bind(0);
+  programs_->blur.set("silhouette", 0);
+  quad_.draw();
+  shadow_.end();
   if (had_depth == GL_TRUE) glEnable(GL_DEPTH_TEST);
+}
+
+void MeshRenderer::draw_faces() const {
+  if (closed_) glEnable(GL_CULL_FACE);
+  vertices_.draw(GL_TRIANGLES);
+  glDisable(GL_CULL_FACE);
 }
 
 void MeshRenderer::draw(const Frame& frame, const gl::Program* shading) const {
   (shading != nullptr ? *shading : programs_->surface)
       .set("view", frame.view)
       .set("projection", frame.projection);
-  vertices_.draw(GL_TRIANGLES);
-  from_above_.texture().bind(0);
+  draw_faces();
+  shadow_.texture().bind(0);
   programs_->ground.set("transform", frame.projection * frame.view)
       .set("centre", ground_centre_)
       .set("reach", ground_reach_);

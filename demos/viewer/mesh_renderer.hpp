@@ -15,6 +15,7 @@ struct MeshVertex {
 struct Surface {
   std::vector<MeshVertex> vertices;
   std::vector<glm::uvec3> triangles;
+  bool closed = false;  ///< The triangles face outwards, and their backs are never seen.
 };
 
 /// A mesh in a view's space, with smooth normals and one colour.
@@ -35,15 +36,19 @@ class MeshRenderer {
     gl::Program surface{"mesh"};
     gl::Program ghost{"mesh", "mesh_ghost"};
     gl::Program silhouette{"mesh", "mesh_silhouette"};
+    gl::Program blur{"shadow_blur"};
     gl::Program ground{"ground"};
   };
   /// All renderers share one set.
   static std::shared_ptr<const Programs> shared_programs();
+  void draw_faces() const;
 
   std::shared_ptr<const Programs> programs_ = shared_programs();
   gl::Vertices vertices_{3, 3, 3};
   gl::Quad quad_;
   gl::Target from_above_{{96, 96}, false};
+  gl::Target shadow_{{96, 96}, false};
+  bool closed_ = false;
   glm::vec3 ground_centre_{0};
   float ground_reach_ = 1;
 };

@@ -103,7 +103,7 @@ std::optional<Outcome> Session::update() {
     shown_inputs_ = command.inputs;
     ++revision_;
   }
-  if (has_result_ && demo.refresh()) ++revision_;
+  if (has_result_) demo.refresh();
   constexpr double patience = 1;
   if (outdated_ && (published || outcome || clock_.seconds() > job_start_ + patience)) {
     recompute();

@@ -18,3 +18,7 @@ if(TARGET ot_radon)
   target_link_libraries(bench-radon PRIVATE ot_program ot::radon)
   ot_warnings(bench-radon)
 endif()
+
+add_executable(bench-diagram diagram.cpp)
+target_link_libraries(bench-diagram PRIVATE ot_program ot::semidiscrete)
+ot_warnings(bench-diagram)

@@ -24,6 +24,9 @@ if(TARGET ot-shape)
 
   ot_test(brdf SOURCES brdf_test.cpp LIBRARIES ot_test_screen ot::brdf ot::mesh_io)
   add_dependencies(test-brdf ot-brdf)
+
+  ot_test(morph SOURCES morph_test.cpp LIBRARIES ot_test_screen ot::morph ot::mesh_io)
+  add_dependencies(test-morph ot-morph)
 endif()
 
 if(TARGET ot-texture)

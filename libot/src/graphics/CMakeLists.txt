@@ -1,6 +1,8 @@
 # A target for each demo's mathematics, so that a demo builds only its own. ot::graphics is all.
 ot_library(stipple lloyd.cpp plane.cpp stipple.cpp stipple_motion.cpp stipple_svg.cpp)
-target_link_libraries(ot_stipple PUBLIC ot::core PRIVATE ot::discrete fmt::fmt TBB::tbb)
+target_link_libraries(ot_stipple
+  PUBLIC ot::core
+  PRIVATE ot::discrete ot::semidiscrete fmt::fmt TBB::tbb)
 
 ot_library(palette lut.cpp lut_fit.cpp palette.cpp palette_match.cpp palette_projection.cpp)
 target_link_libraries(ot_palette

@@ -8,6 +8,7 @@
 #include "core/parallel.hpp"
 #include "graphics/lloyd.hpp"
 #include "ot/core/error.hpp"
+#include "ot/semidiscrete/matching.hpp"
 
 namespace ot {
 namespace {
@@ -55,6 +56,18 @@ std::array<Plane, 2> contours(const Plane& ink) {
   return {soften(field[0]), soften(field[1]) - 1e-4F};
 }
 
+std::vector<Eigen::Vector2d> equal_shares(const Plane& ink, const Eigen::Vector2d& size,
+                                          const StippleOptions& options) {
+  const Grid grid{{static_cast<std::size_t>(ink.rows()), static_cast<std::size_t>(ink.cols())},
+                  {ink.data(), ink.data() + ink.size()}};
+  const BlueNoise found =
+      blue_noise(Domain::grid(grid, Vector::Zero(2), size.reverse()),
+                 {options.count, options.iterations, 0.1, options.seed, options.progress});
+  std::vector<Eigen::Vector2d> points(found.points.rows());
+  for (Index i = 0; i < found.points.rows(); ++i) points[i] = found.points.row(i).reverse();
+  return points;
+}
+
 void check(const Image& picture, const StippleOptions& options) {
   if (picture.width < 1 || picture.height < 1 || picture.pixels.size() != 4 * picture.size()) {
     throw InputError("the picture is empty, or its pixels do not match its size");
@@ -90,9 +103,13 @@ Stipple stipple(const Image& picture, const StippleOptions& options) {
   const auto scale = [&](double pixels) { return std::min(pixels / spacing, 4096.0) / longer; };
 
   const Plane fine = reduce(density, scale(4));
-  const std::vector<Eigen::Vector2d> points = spread_points(
-      fine, size, spacing, options.count, options.iterations, options.seed, options.progress);
+  const std::vector<Eigen::Vector2d> points =
+      options.spacing == Spacing::blue_noise
+          ? equal_shares(fine, size, options)
+          : spread_points(fine, size, spacing, options.count, options.iterations, options.seed,
+                          options.progress);
   if (options.progress.cancelled()) return {Status::cancelled};
+  if (points.empty()) return {Status::iteration_limit};
 
   const Plane local_ink = reduce(density, scale(1.5));
   const auto [cosine, sine] = contours(reduce(density, scale(0.8)));

@@ -14,9 +14,10 @@ namespace ot {
 /// cheap to copy, and several threads may use one at once.
 class MorphShape {
  public:
-  /// Samples along the bounding diagonal of a solid. A figure has three times as many.
+  /// Samples along the diagonal of a solid that fills a cube. A slender one gets up to 1.6 times as
+  /// many, in the same memory, and a figure three times.
   static constexpr int usual_detail = 256;
-  static constexpr int max_detail = 768;
+  static constexpr int max_detail = 640;
 
   /// Turned by `rotation` about the centre of its box. Throws InputError on a detail below 16 or
   /// past the limit. If it is cancelled, it is not to be used.

@@ -1,6 +1,6 @@
 #pragma once
 
-// Weighted Voronoi stippling (Secord, 2002): evenly spaced dots whose density follows darkness.
+// Stippling: evenly spaced dots whose density follows darkness.
 
 #include <array>
 #include <cstdint>
@@ -24,9 +24,15 @@ struct Tone {
   bool operator==(const Tone&) const = default;
 };
 
+enum class Spacing {
+  voronoi,     ///< Secord's weighted Voronoi stippling. It is several times faster.
+  blue_noise,  ///< Each dot is the centroid of a power cell that holds an equal share of the ink.
+};
+
 struct StippleOptions {
   int count = 20'000;   ///< From 1 to `max_stipple_dots`.
   int iterations = 20;  ///< Of Lloyd's method. More space the dots more evenly.
+  Spacing spacing = Spacing::voronoi;
   Tone tone;
   std::uint64_t seed = 0;
   Progress progress;

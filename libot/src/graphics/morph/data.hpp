@@ -8,8 +8,10 @@ namespace ot {
 struct Morph::Data {
   struct Cell {
     Point centroid;
-    /// That of a cell in far-flung pieces is cut down. In the plane z has that of a round cell.
-    Eigen::Matrix3d covariance;
+    Eigen::Matrix3d covariance;  ///< In the plane z has that of a round cell.
+    /// How the centroid changes with the mean of those in all the shapes, on its side of any tear.
+    Eigen::Matrix3d stretch = Eigen::Matrix3d::Identity();
+    bool is_scattered = false;  ///< It is in far-flung pieces, and the covariance is cut down.
   };
 
   std::vector<MorphShape> shapes;

@@ -31,10 +31,50 @@ std::vector<Morph::Data::Cell> cells_of(const PowerDiagram& diagram, double cell
     Morph::Data::Cell& cell = cells[i];
     cell.centroid.head(d) = diagram.centroids.row(i);
     cell.covariance.topLeftCorner(d, d) = diagram.covariances.row(i).reshaped(d, d);
-    cell.covariance *= std::min(1.0, 36 * round / cell.covariance.trace());
+    const double excess = cell.covariance.trace() / (36 * round);
+    cell.is_scattered = excess > 1;
+    cell.covariance /= std::max(excess, 1.0);
     cell.covariance.diagonal().array() += 1e-3 * round;
   }
   return cells;
+}
+
+/// Least squares over the cells that touch in any shape. Those that a tear parts count for little.
+void find_stretches(Morph::Data& data) {
+  const std::size_t count = data.cells[0].size();
+  const Eigen::Matrix3d ridge = 0.05 * Eigen::Matrix3d::Identity();
+  std::vector<Eigen::Matrix3d> spreads(count, ridge);
+  for (auto& cells : data.cells) {
+    for (Morph::Data::Cell& cell : cells) cell.stretch = ridge;
+  }
+  for (const Partition& side : data.matching->sides) {
+    for (const auto& [i, j, mass] : side.cells.facets) {
+      std::array<Point, max_morph_shapes> ways;
+      Point mean = Point::Zero();
+      double longest = 0;
+      for (int k = 0; k < data.count(); ++k) {
+        ways[k] = (data.cells[k][j].centroid - data.cells[k][i].centroid) / data.cell_size;
+        mean += ways[k] / data.count();
+        longest = std::max(longest, ways[k].squaredNorm());
+      }
+      const double weight = 1.0 / data.count() / (1 + std::pow(longest / 4, 3));
+      for (const int cell : {i, j}) {
+        spreads[cell] += weight * mean * mean.transpose();
+        for (int k = 0; k < data.count(); ++k)
+          data.cells[k][cell].stretch += weight * ways[k] * mean.transpose();
+      }
+    }
+  }
+  for (auto& cells : data.cells) {
+    for (std::size_t i = 0; i < count; ++i) {
+      // An optimal map's derivative is symmetric, and turns nothing over.
+      const Eigen::Matrix3d fitted = cells[i].stretch * spreads[i].inverse();
+      Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> axes;
+      axes.computeDirect((fitted + fitted.transpose()) / 2);
+      cells[i].stretch = axes.eigenvectors() * axes.eigenvalues().cwiseMax(0.2).asDiagonal() *
+                         axes.eigenvectors().transpose();
+    }
+  }
 }
 
 /// Where the way from a cell's centroid to its outermost vertex leaves the shape, the tangent
@@ -96,6 +136,7 @@ Morph::Morph(std::vector<MorphShape> shapes, std::shared_ptr<const CellMatching>
                    (side.cells.centroids - other.cells.centroids).rowwise().norm().maxCoeff());
     }
   }
+  find_stretches(data);
   data_ = std::make_shared<Data>(std::move(data));
 }
 
@@ -129,12 +170,26 @@ Voxels Morph::blend(const Vector& weights, double coarseness) const {
   const Lattice lattice =
       Lattice::around(box, std::max(coarseness, 1.0) * box.diagonal().norm() / samples, 2)
           .in_dimensions(all[0].dimension());
-  return tabulate(lattice, [&](const Point& point) {
-    double sum = 0;
-    for (int k = 0; k < data_->count(); ++k)
-      sum += shares[k] * all[k].size * all[k].distance((point - all[k].centre) / all[k].size);
-    return static_cast<float>(0.5 - sum / (2 * lattice.step));
+  Voxels solid{lattice, Eigen::ArrayXf(lattice.count())};
+  const int along = all[0].dimension() - 1;
+  const int length = lattice.size[along];
+  parallel_for(static_cast<int>(lattice.count() / length), 16, [&](int line) {
+    Cell cell =
+        along == 2 ? Cell(line / lattice.size.y(), line % lattice.size.y(), 0) : Cell(line, 0, 0);
+    while (cell[along] < length) {
+      double samples_away = 0;
+      for (int k = 0; k < data_->count(); ++k) {
+        samples_away += shares[k] * all[k].size / lattice.step *
+                        all[k].distance((lattice.centre(cell) - all[k].centre) / all[k].size);
+      }
+      // The surface is no nearer than the distance says.
+      const int run =
+          std::clamp(static_cast<int>(0.7 * std::abs(samples_away)) - 1, 1, length - cell[along]);
+      solid.values.segment(lattice.index(cell), run) = static_cast<float>(0.5 - samples_away / 2);
+      cell[along] += run;
+    }
   });
+  return solid;
 }
 
 std::vector<MovingCell> Morph::cells(int shape) const {
@@ -158,7 +213,9 @@ std::vector<MovingCell> Morph::cells(int shape) const {
     for (int k = 0; k < max_morph_shapes; ++k) {
       const int other = std::min(k, data.count() - 1);
       const Data::Cell& to = data.cells[other][i];
-      const Eigen::Matrix3d stretch = Roots(to.covariance).operatorSqrt() * to_round;
+      Eigen::Matrix3d stretch = Eigen::Matrix3d::Identity();
+      if (!from.is_scattered && !to.is_scattered)
+        stretch = Roots(to.covariance).operatorSqrt() * to_round;
       cell.centroid.places[k] = data.placed(other, to.centroid);
       cell.depths[k] =
           -data.shapes[other].distance(to.centroid) / static_cast<float>(data.cell_size);

@@ -66,8 +66,10 @@ MorphShape::MorphShape(const MeshSolid& solid, int detail, const Eigen::Matrix3d
   check_detail(detail);
   const Box box = solid.bounds();
   to_own_ = Eigen::Translation3d(box.center()) * rotation * Eigen::Translation3d(-box.center());
-  const Lattice lattice =
-      Lattice::around(solid.bounds(to_own_), box.diagonal().norm() / detail, margin);
+  const Box turned = solid.bounds(to_own_);
+  const double diagonal = turned.diagonal().norm();
+  const double step = std::max(std::sqrt(3) * std::cbrt(turned.volume()), diagonal / 1.6) / detail;
+  const Lattice lattice = Lattice::around(turned, step, margin);
   const Voxels shares = solid.voxelize(to_own_, lattice, progress);
   if (!progress.cancelled()) set_up(shares);
 }

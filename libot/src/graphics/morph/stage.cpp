@@ -17,8 +17,9 @@ float smoothstep(float low, float high, float value) {
   return t * t * (3 - 2 * t);
 }
 
-/// Drops the parts, and fills the bubbles, of less than this volume, unless that is all there is.
-void drop_crumbs(Mesh& mesh, double least) {
+/// Drops the parts of less than `least` in volume, unless that is all there is. Fills such bubbles,
+/// and those of less than `bubble`.
+void drop_crumbs(Mesh& mesh, double least, double bubble) {
   std::vector<int> parents(mesh.vertices.size());
   std::iota(parents.begin(), parents.end(), 0);
   const auto root = [&](int vertex) {
@@ -41,7 +42,9 @@ void drop_crumbs(Mesh& mesh, double least) {
   std::vector<int> numbers(parents.size(), -1);
   int count = 0;
   for (int vertex = 0; vertex < std::ssize(parents); ++vertex) {
-    if (std::abs(volumes[root(vertex)]) < least) continue;
+    if (const double volume = volumes[root(vertex)];
+        volume < least && -volume < std::max(least, bubble))
+      continue;
     mesh.vertices[numbers[vertex] = count++] = mesh.vertices[vertex];
   }
   mesh.vertices.resize(count);
@@ -177,7 +180,12 @@ class MorphStage::Field {
     std::array<float, max_morph_shapes> pulls{};
     for (int k = 0; k < count_; ++k) {
       const auto share = static_cast<float>(shares_[k]);
-      pulls[k] = share * (1 + 20 * std::min(1.0F, 8 * share) * tear(distances[k], deepest));
+      // At a tear's lip nothing is deep, but one shape is far outside. Early on, that also holds of
+      // thin parts, which are to stay.
+      const float outside = smoothstep(0.03F, 0.3F, share) * std::max(distances[k], 0.0F);
+      const float gap = std::min(distances[k], 0.0F) - deepest + outside;
+      pulls[k] = share *
+                 (1 + 20 * std::min(1.0F, 8 * share) * smoothstep(0.2F * unit_, 2.2F * unit_, gap));
     }
     return pulls;
   }
@@ -189,7 +197,9 @@ class MorphStage::Field {
       Eigen::Vector3f centre;
       Eigen::Matrix3f metric;  ///< It reaches to where this is 1.
       Cell low, high;
-      std::array<Vector4, max_morph_shapes - 1> ways;
+      /// Times a node's indices from the centre and a 1, they give the weighted ways and the
+      /// weight.
+      std::array<Eigen::Matrix4f, max_morph_shapes - 1> ways;
     };
     const int cells = static_cast<int>(data->cells[0].size());
     const double least = std::max(1.3 * data->cell_size, 1.6 * nodes_.step);
@@ -197,9 +207,11 @@ class MorphStage::Field {
     std::vector<Blob> blobs(cells);
     parallel_for(cells, 1024, [&](int i) {
       Point mean = Point::Zero();
+      Eigen::Matrix3d stretch = Eigen::Matrix3d::Zero();
       Eigen::Matrix3d reach = least * least * Eigen::Matrix3d::Identity();
       for (int k = 0; k < count_; ++k) {
         mean += shares_[k] * data->cells[k][i].centroid;
+        stretch += shares_[k] * data->cells[k][i].stretch;
         reach += 40 * shares_[k] * data->cells[k][i].covariance;
       }
       const Point half = reach.diagonal().cwiseSqrt();
@@ -211,8 +223,11 @@ class MorphStage::Field {
       const double weight =
           2 * volume / std::sqrt(reach.determinant() / (dimension() == 2 ? reach(2, 2) : 1));
       for (int k = 1; k < count_; ++k) {
-        const Point way = data->cells[k][i].centroid - data->cells[0][i].centroid;
-        blob.ways[k - 1] = (weight * way.homogeneous()).cast<float>();
+        const Morph::Data::Cell& from = data->cells[0][i];
+        const Morph::Data::Cell& to = data->cells[k][i];
+        Eigen::Affine3d way(Eigen::Translation3d(to.centroid - from.centroid));
+        way.linear() = nodes_.step * (to.stretch - from.stretch) * stretch.inverse();
+        blob.ways[k - 1] = (weight * way.matrix()).cast<float>();
       }
     });
     const int others = count_ - 1;
@@ -227,13 +242,16 @@ class MorphStage::Field {
             const Eigen::Vector3f offset = Cell(x, y, 0).cast<float>().matrix() - blob.centre;
             const Eigen::Vector3f pull = blob.metric * offset;
             const float start = 1 - offset.dot(pull);
-            Vector4* const line = &ways_[others * nodes_.index({x, y, 0})];
-            for (int z = blob.low.z(); z <= blob.high.z(); ++z) {
-              const auto along = static_cast<float>(z);
-              const float left =
-                  std::max(start - along * (2 * pull.z() + along * blob.metric(2, 2)), 0.0F);
-              for (int k = 0; k < others; ++k)
-                line[others * z + k] += left * left * left * blob.ways[k];
+            for (int k = 0; k < others; ++k) {
+              Vector4* const line = &ways_[others * nodes_.index({x, y, 0}) + k];
+              const Vector4 base = blob.ways[k] * Eigen::Vector4f(offset.homogeneous());
+              const Vector4 slope = blob.ways[k].col(2);
+              for (int z = blob.low.z(); z <= blob.high.z(); ++z) {
+                const auto along = static_cast<float>(z);
+                const float left =
+                    std::max(start - along * (2 * pull.z() + along * blob.metric(2, 2)), 0.0F);
+                line[others * z] += left * left * left * (base + along * slope);
+              }
             }
           }
         }
@@ -308,7 +326,7 @@ Mesh MorphStage::surface() const {
     for (Point& vertex : mesh.vertices) vertex.z() *= field.size / 20 / coarse.step;
     crumb *= field.size / 20;
   }
-  drop_crumbs(mesh, crumb);
+  drop_crumbs(mesh, crumb, std::pow(2 * solid_.lattice.step, 3));
   return mesh;
 }
 
