@@ -18,14 +18,15 @@ def sites_of(count: int, dimension: int) -> Array:
 
 def unit_box(dimension: int) -> Any:
     box = ConvexPolyhedraAssembly()
-    box.add_box([0] * dimension, [1] * dimension, 1.0, 0)
+    # The last number marks the walls as no site's; the default of -1 overflows in NumPy 2.
+    box.add_box([0] * dimension, [1] * dimension, 1.0, 2**64 - 1)
     return box
 
 
 def peer_solve(sites: Array, domain: Any) -> float:
     """The time of Kitagawa, Mérigot and Thibert's damped Newton method on pysdot's diagrams.
 
-    pysdot's own loop takes far more steps on these inputs.
+    pysdot's own loop is slower.
     """
     start = time.perf_counter()
     count = len(sites)
@@ -38,7 +39,9 @@ def peer_solve(sites: Array, domain: Any) -> float:
         way = np.append(spsolve(hessian[:-1, :-1].tocsc(), -excess[:-1]), 0)
         for length in 0.5 ** np.arange(40):
             diagram.set_weights(weights + length * way)
-            now = diagram.der_integrals_wrt_weights()
+            now = diagram.der_integrals_wrt_weights(stop_if_void=True)
+            if now.error:
+                continue
             shrunk = np.linalg.norm(now.v_values - 1 / count) / np.linalg.norm(excess)
             if now.v_values.min() >= floor and shrunk <= 1 - length / 2:
                 break
@@ -70,9 +73,9 @@ def in_box(bench: Bench, count: int, dimension: int) -> Result:
 
 
 def on_photograph(bench: Bench) -> Result:
-    # The peer needs a start with no empty cell.
+    # With darker shadows the peer takes hundreds of short steps.
     grid = bench.photograph("camera", 512)
-    grid = grid / grid.mean() + 0.01
+    grid = grid / grid.mean() + 0.5
     domain = ScaledImage([0, 0], [1, 1], grid / grid.mean())
     sites = sites_of(10_000, 2)
     run = ours(bench, sites, "--density", bench.save("density", grid), "--xy")
