@@ -11,6 +11,12 @@ void check_array_output(const std::filesystem::path& file, const program::Paths&
   io::check_output(file, inputs);
 }
 
+void write_table(const std::filesystem::path& file, const Matrix& table) {
+  io::write_array(file,
+                  {{static_cast<std::size_t>(table.rows()), static_cast<std::size_t>(table.cols())},
+                   {table.data(), table.data() + table.size()}});
+}
+
 void write_plan(const std::filesystem::path& file, const Plan& plan) {
   Array rows{{plan.size(), 3}};
   rows.values.reserve(3 * plan.size());

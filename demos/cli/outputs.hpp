@@ -9,6 +9,8 @@ namespace ot::cli {
 /// An empty name asks for no file.
 void check_array_output(const std::filesystem::path& file, const program::Paths& inputs);
 
+void write_table(const std::filesystem::path& file, const Matrix& table);
+
 /// Rows of i, j, mass.
 void write_plan(const std::filesystem::path& file, const Plan& plan);
 

@@ -36,9 +36,7 @@ Domain read_shape(const path& file, int dimension) {
 void write_cells(const path& file, const PowerDiagram& cells) {
   Matrix table(cells.masses.size(), cells.centroids.cols() + 1);
   table << cells.centroids, cells.masses;
-  const auto sides = [](Index side) { return static_cast<std::size_t>(side); };
-  io::write_array(file, {{sides(table.rows()), sides(table.cols())},
-                         {table.data(), table.data() + table.size()}});
+  write_table(file, table);
 }
 
 }  // namespace

@@ -26,6 +26,13 @@ glm::vec3 weights_at_time(double time, int shapes) {
   return weights;
 }
 
+Mesh surface_at(const Scene& scene, glm::vec3 weights) {
+  Mesh mesh = scene.morph.at(scene.to_weights(weights)).surface();
+  if (mesh.triangles.empty())
+    throw InputError("the shapes are too thin to leave a surface there; raise --cells");
+  return mesh;
+}
+
 void write_sequence(const std::filesystem::path& pattern, const Scene& scene, int frames,
                     const Progress& progress) {
   io::NumberedFiles files(pattern, scene.files);
@@ -33,8 +40,7 @@ void write_sequence(const std::filesystem::path& pattern, const Scene& scene, in
     if (progress.cancelled()) return;
     progress.report(1.0 * k / frames, "Writing");
     const double time = scene.count() == 2 ? k / (frames - 1.0) : 3.0 * k / frames;
-    const Mesh mesh =
-        scene.morph.at(scene.to_weights(weights_at_time(time, scene.count()))).surface();
+    const Mesh mesh = surface_at(scene, weights_at_time(time, scene.count()));
     files.add(io::encode_mesh(mesh, io::extension(pattern)));
   }
   files.commit();
@@ -76,9 +82,9 @@ class MorphDemo final : public viewer::Demo {
     table
         .choice("--sample", "Sample", settings_.sample,
                 {{Sample::torus, "torus", "Torus"},
-                 {Sample::animals, "animals", "Zoo"},
+                 {Sample::animals, "animals", "Animals"},
                  {Sample::knot, "knot", "Knot"},
-                 {Sample::three, "three", "Trio"},
+                 {Sample::three, "three", "Three"},
                  {Sample::flat, "flat", "Flat"}},
                 "What is shown with no files: a sphere and a torus, real models, three shapes, or "
                 "flat ones.")
@@ -128,7 +134,7 @@ class MorphDemo final : public viewer::Demo {
 
   std::optional<viewer::Timeline> timeline() override {
     const int shapes = scene_ ? scene_->count() : 0;
-    return viewer::Timeline{&time_, shapes == 2 ? 1 : shapes, shapes == 3};
+    return viewer::Timeline{&time_, shapes == 2 ? 1 : shapes, shapes == 3, 0, !weights_.empty()};
   }
 
   void follow_time() override { weights_.clear(); }
@@ -214,7 +220,7 @@ class MorphDemo final : public viewer::Demo {
       const std::filesystem::path& file) const override {
     return [file, scene = scene_, now = weights(), frames = frames_](const Progress& progress) {
       if (io::frame_path(file, 1)) return write_sequence(file, *scene, frames, progress);
-      io::write_mesh(file, scene->morph.at(scene->to_weights(now)).surface());
+      io::write_mesh(file, surface_at(*scene, now));
     };
   }
 

@@ -25,9 +25,12 @@ fs::path destination(const fs::path& photo, const fs::path& folder) {
 
 }  // namespace
 
-void check_destination(const program::Paths& inputs, const fs::path& output) {
+void check_destination(const program::Paths& inputs, bool all_photos, const fs::path& output) {
+  if (all_photos && !viewer::names_folder(output))
+    throw InputError(fmt::format("{}: harmonised photos are written to a folder", output.string()));
   if (inputs.empty()) return;
-  const program::Paths photos = viewer::expand_folders({inputs[0]}, io::image_extensions());
+  const program::Paths photos = viewer::expand_folders(
+      all_photos ? inputs : program::Paths{inputs[0]}, io::image_extensions());
   if (!viewer::names_folder(output)) {
     if (photos.size() > 1) {
       throw InputError(
@@ -58,10 +61,17 @@ void write_grade(const Grade& grade, double strength, const fs::path& output,
   for (const auto& [photo, regrade] : grade.photos) {
     progress.report(static_cast<double>(files.size()) / static_cast<double>(grade.photos.size()),
                     "Writing");
-    Image image = photo.empty() ? grade.photo->content : io::read_image(photo);
+    Image image = photo.empty()
+                      ? (files.empty() ? grade.photo->content : grade.thumbnails.at(files.size()))
+                      : io::read_image(photo);
     apply_lut(regrade.lut.weakened(strength), image);
     if (progress.cancelled()) return;
-    const fs::path name = folder ? destination(photo, output) : output;
+    const fs::path name =
+        folder ? destination(photo.empty() && !files.empty()
+                                 ? fs::path(fmt::format("sample{}", files.size() + 1))
+                                 : photo,
+                             output)
+               : output;
     io::OutputFile& file = files.emplace_back(name);
     file.write(
         program::about_file(name, [&] { return io::encode_image(image, io::extension(name)); }));

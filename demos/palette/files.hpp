@@ -11,6 +11,7 @@ void write_grade(const Grade& grade, double strength, const std::filesystem::pat
 
 /// Throws InputError unless `output` suits the inputs: a folder of photos needs a folder, and no
 /// photo's result may replace an input or another result.
-void check_destination(const program::Paths& inputs, const std::filesystem::path& output);
+void check_destination(const program::Paths& inputs, bool all_photos,
+                       const std::filesystem::path& output);
 
 }  // namespace ot::demo

@@ -41,28 +41,79 @@ PaletteOptions coarse(PaletteOptions options) {
   return options;
 }
 
-Regrade regrade(const Palette& photo, std::span<const Palette> references, Method method,
-                const PaletteOptions& options, bool preview) {
+Regrade regrade(const Palette& photo, std::span<const Palette> references,
+                const GradeSettings& settings, bool preview) {
   if (references.empty()) return {};
-  if (method == Method::barycenter)
-    return project_palette(photo, references, preview ? coarse(options) : options);
-  return preview ? match_palette(photo, references[0], coarse(options), 1500)
-                 : match_palette(photo, references[0], options);
+  const PaletteOptions options = preview ? coarse(settings.options) : settings.options;
+  switch (settings.method) {
+    case Method::barycenter:
+      return project_palette(photo, references, options);
+    case Method::exact:
+      return preview ? match_palette(photo, references[0], options, 1500)
+                     : match_palette(photo, references[0], options);
+    case Method::gaussian:
+      return match_moments(photo, references[0]);
+    default:
+      return slice_palette(photo, references[0], options, settings.directions,
+                           settings.method == Method::partial ? settings.share : 1);
+  }
 }
 
 void check(const GradeSettings& settings, std::size_t references) {
   if (references == 0) throw InputError("give a photo and at least one reference (see --help)");
-  if (settings.method == Method::exact && references > 1) {
-    throw InputError(fmt::format("--method exact takes one reference, not {}", references));
+  if (settings.method != Method::barycenter && references > 1) {
+    throw InputError(fmt::format("that --method takes one reference, not {}", references));
   }
   check_palette_options(settings.options, references);
 }
 
 }  // namespace
 
+Status Grader::harmonise(const GradeSettings& settings,
+                         const std::vector<viewer::PictureSource>& sources,
+                         viewer::JobContext& context, const Publish& publish) {
+  constexpr std::size_t most = 500;
+  const program::Paths files = viewer::expand_folders(settings.files, io::image_extensions());
+  const std::vector photos =
+      files.empty() ? sources : std::vector<viewer::PictureSource>(files.begin(), files.end());
+  if (photos.size() > most || (photos.size() < 2 && !settings.watched))
+    throw InputError(fmt::format("--harmonise takes 2 to {} photos, not {}", most, photos.size()));
+  const viewer::Pictures first = cache_.load({photos[0]}, context);
+  const viewer::Pictures pictures = small_cache_.load(photos, context);
+  if (context.progress.cancelled()) return Status::cancelled;
+  std::vector<Palette> palettes;
+  palettes.reserve(pictures.size());
+  for (const auto& picture : pictures) palettes.push_back(thin(palette_from(*picture), 60'000));
+  const Palette common = common_palette(palettes, context.progress.part(0, 0.3));
+  if (context.progress.cancelled()) return Status::cancelled;
+
+  Grade grade{.files = settings.files, .photo = first[0], .harmonised = true, .complete = true};
+  grade.clouds = {thin(palettes[0], cloud_size), thin(common, cloud_size)};
+  // A folder is one input, and has one card.
+  const std::size_t folded = settings.files.empty() ? 0 : photos.size() - settings.files.size();
+  GradeSettings each = settings;
+  if (each.method == Method::barycenter) each.method = Method::sliced;
+  const std::vector<Progress> shares = context.progress.part(0.3, 1).split(photos.size());
+  for (std::size_t k = 0; k < photos.size(); ++k) {
+    each.options.progress = shares[k];
+    Regrade& found = grade.photos
+                         .emplace_back(GradedFile{photos[k].file,
+                                                  regrade(palettes[k], {&common, 1}, each, false)})
+                         .regrade;
+    if (found.status != Status::converged) return found.status;
+    found.target = Palette();
+    if (k == 0 || k > folded) grade.cards.push_back(pictures[k]->card);
+    if (k < 6) grade.thumbnails.push_back(pictures[k]->content);
+  }
+  if (folded > 0) grade.cards[0].name += fmt::format(" and {} more", folded);
+  publish(std::make_shared<Grade>(std::move(grade)));
+  return Status::converged;
+}
+
 Status Grader::run(GradeSettings settings, viewer::JobContext& context, const Publish& publish) {
   std::vector<viewer::PictureSource> sources(settings.files.begin(), settings.files.end());
   if (sources.empty()) sources = sample_sources();
+  if (settings.harmonises) return harmonise(settings, sources, context, publish);
   const program::Paths photos = viewer::expand_folders({sources[0].file}, io::image_extensions());
   sources[0].file = photos[0];
   if (photos.size() > 1)
@@ -91,8 +142,8 @@ Status Grader::run(GradeSettings settings, viewer::JobContext& context, const Pu
   PaletteOptions& options = settings.options;
   options.progress = shares[0];
   for (const bool preview : {true, false}) {
-    if (preview && !settings.watched) continue;
-    grade.photos = {{photos[0], regrade(photo, references, settings.method, options, preview)}};
+    if (preview && (!settings.watched || settings.method > Method::exact)) continue;
+    grade.photos = {{photos[0], regrade(photo, references, settings, preview)}};
     const Regrade& found = grade.photos[0].regrade;
     if (found.status != Status::converged) return found.status;
     grade.clouds[1] = thin(found.target, cloud_size);
@@ -112,11 +163,10 @@ Status Grader::run(GradeSettings settings, viewer::JobContext& context, const Pu
     const viewer::Pictures next = viewer::picture_cache(max_side).load({photos[k]}, context);
     if (context.progress.cancelled()) return Status::cancelled;
     options.progress = shares[k];
-    Regrade& found =
-        grade.photos
-            .emplace_back(GradedFile{photos[k], regrade(palette_from(*next[0]), references,
-                                                        settings.method, options, false)})
-            .regrade;
+    Regrade& found = grade.photos
+                         .emplace_back(GradedFile{photos[k], regrade(palette_from(*next[0]),
+                                                                     references, settings, false)})
+                         .regrade;
     if (found.status != Status::converged) return found.status;
     found.target = Palette();
   }

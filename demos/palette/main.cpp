@@ -52,12 +52,27 @@ class PaletteDemo final : public viewer::Demo {
         .logarithmic()
         .computed();
     table
-        .choice("--method", "Method", settings_.method,
-                {{Method::barycenter, "barycenter", "Entropic"}, {Method::exact, "exact", "Exact"}},
-                "Entropic transport between histograms, or for one reference, exact transport "
-                "between 16,000 colour clusters.")
+        .choice(
+            "--method", "Method", settings_.method,
+            {{Method::barycenter, "barycenter", "Entropic"},
+             {Method::exact, "exact", "Exact"},
+             {Method::sliced, "sliced", "Sliced"},
+             {Method::partial, "partial", "Partial sliced"},
+             {Method::gaussian, "gaussian", "Gaussian"}},
+            "All but the first are for one reference. Exact and sliced match the whole palette, "
+            "partial leaves out "
+            "colours that do not suit the photo, and Gaussian matches only the mean and spread.")
         .computed()
-        .when([this] { return grade_ && grade_->only_reference; });
+        .when([this] { return grade_ && (grade_->only_reference || grade_->harmonised); });
+    table
+        .number("--share", "Share", settings_.share, 0.05, 1,
+                "With --method partial: how much of the reference's palette is used.")
+        .computed()
+        .when([this] { return settings_.method == Method::partial; });
+    table
+        .toggle("--harmonise", "Harmonise", settings_.harmonises,
+                "All the files are photos, and each is regraded to their common barycenter.")
+        .computed();
     table.weights("--weights", options.weights,
                   "One for each reference. By default, those that suit the photo best.");
     table.section("Transport");
@@ -68,6 +83,12 @@ class PaletteDemo final : public viewer::Demo {
         .computed();
     table.number("--blur", "Blur", blur_, 2, 40, "Colours closer than about this are moved alike.")
         .unit("levels")
+        .logarithmic()
+        .expert()
+        .computed();
+    table
+        .number("--directions", "Directions", settings_.directions, 3, 3000,
+                "How many slices the sliced methods take.")
         .logarithmic()
         .expert()
         .computed();
@@ -94,7 +115,7 @@ class PaletteDemo final : public viewer::Demo {
 
   void check_output(const program::Paths& inputs,
                     const std::filesystem::path& file) const override {
-    check_destination(inputs, file);
+    check_destination(inputs, settings_.harmonises, file);
   }
 
   std::vector<double>* manual_weights() override { return &settings_.options.weights; }
@@ -109,6 +130,12 @@ class PaletteDemo final : public viewer::Demo {
                           .band = 1,
                           .height = 0.72F};
     };
+    if (grade_->harmonised) {
+      return {{"Harmonised", "", false, sheet, {}, &wipe_},
+              {"The set", "before and after", false, sheet},
+              cloud("Photo's palette", ""),
+              cloud("Common palette", "")};
+    }
     if (references() == 0) return {{"Photo", "add pictures whose colours you like", false, sheet}};
     const viewer::View graded{
         "Optimal transport", grade_->complete ? "" : "preview", false, sheet, {}, &wipe_};
@@ -128,6 +155,7 @@ class PaletteDemo final : public viewer::Demo {
     if (!renderer_) renderer_.emplace();
     renderer_->show(grade_);
     if (view >= 2) return renderer_->draw_cloud(view - 2, frame);
+    if (view == 1 && grade_->harmonised) return renderer_->draw_set(strength_, frame);
     if (view == 1 && references() == 1) return renderer_->draw_reference(frame);
     renderer_->draw_photo(view == 1, strength_, view == 0 ? wipe_ : 0, frame);
   }
@@ -161,7 +189,9 @@ class PaletteDemo final : public viewer::Demo {
     settings_.options.weights = weights_for(grade->files);
     grade_ = grade;
     if (settings_.options.weights.size() != references()) settings_.options.weights.clear();
-    if (references() != 1) settings_.method = Method::barycenter;
+    if (grade->harmonised && settings_.method == Method::barycenter)
+      settings_.method = Method::sliced;
+    if (references() != 1 && !grade->harmonised) settings_.method = Method::barycenter;
   }
 
   GradeSettings settings_;

@@ -1,5 +1,7 @@
 #include "palette/renderer.hpp"
 
+#include <glm/gtc/matrix_transform.hpp>
+
 namespace ot::demo {
 namespace {
 
@@ -37,6 +39,8 @@ void PaletteRenderer::show(const std::shared_ptr<const Grade>& grade) {
     reference_.emplace(grade->only_reference->content);
   }
   grade_ = grade;
+  set_.clear();
+  for (const Image& image : grade->thumbnails) set_.emplace_back(image);
   upload(grade->photos[0].regrade.lut, table_);
   upload(grade->blended, blended_table_);
   for (std::size_t k = 0; k < clouds_.size(); ++k) {
@@ -67,6 +71,34 @@ void PaletteRenderer::draw_reference(const viewer::Frame& frame) const {
   reference_->bind(0);
   graded_.set("strength", 0.0F);
   draw_sheet(grade_->only_reference->content, frame);
+}
+
+void PaletteRenderer::draw_set(double strength, const viewer::Frame& frame) const {
+  const glm::vec2 sheet = sheet_size(grade_->photo->content, grade_->photo->content);
+  const auto count = static_cast<float>(set_.size());
+  // Pairs side by side, in one or two columns.
+  const glm::vec2 pairs(count > 2 ? 2 : 1, std::ceil(count / (count > 2 ? 2.0F : 1.0F)));
+  const glm::vec2 cell = sheet / pairs / glm::vec2(2, 1);
+  const viewer::gl::Texture table(GL_TEXTURE_3D);
+  for (int k = 0; k < std::ssize(set_); ++k) {
+    upload(grade_->photos[k].regrade.lut, table);
+    table.bind(1);
+    set_[k].bind(0);
+    const glm::vec2 pixels(grade_->thumbnails[k].width, grade_->thumbnails[k].height);
+    const glm::vec2 size = pixels * std::min(0.94F * cell.x / pixels.x, 0.94F * cell.y / pixels.y);
+    const glm::ivec2 place(k % static_cast<int>(pairs.x), k / static_cast<int>(pairs.x));
+    for (const float side : {-0.5F, 0.5F}) {
+      const glm::vec2 centre =
+          sheet * ((glm::vec2(place) + 0.5F) / pairs - 0.5F) + glm::vec2(side * size.x, 0);
+      graded_.set("transform", glm::translate(frame.projection * frame.view, {centre, 0}))
+          .set("size", size);
+      graded_.set("photo", 0)
+          .set("table", 1)
+          .set("wipe", 0.0F)
+          .set("strength", side > 0 ? static_cast<float>(strength) : 0);
+      quad_.draw();
+    }
+  }
 }
 
 void PaletteRenderer::draw_cloud(int index, const viewer::Frame& frame) const {

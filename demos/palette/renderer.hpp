@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include "palette/grader.hpp"
 #include "viewer/gl.hpp"
 
@@ -16,6 +17,8 @@ class PaletteRenderer {
   /// `wipe` is the share of the view's width that shows the photo as it was.
   void draw_photo(bool blended, double strength, double wipe, const viewer::Frame& frame) const;
   void draw_reference(const viewer::Frame& frame) const;
+  /// Harmonised photos, each before and after.
+  void draw_set(double strength, const viewer::Frame& frame) const;
   void draw_cloud(int index, const viewer::Frame& frame) const;
 
  private:
@@ -26,6 +29,7 @@ class PaletteRenderer {
   void draw_sheet(const Image& image, const viewer::Frame& frame) const;
 
   std::shared_ptr<const Grade> grade_;
+  std::deque<viewer::gl::Texture> set_;
   viewer::gl::Program graded_{"sheet", "graded"};
   viewer::gl::Program swatches_{"swatches"};
   viewer::gl::Program edges_{"swatches", "cube_edges"};

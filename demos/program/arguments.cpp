@@ -40,6 +40,9 @@ void print_parameter(const Parameter& parameter) {
   } else if (const auto* choice = std::get_if<Parameter::Choice>(&parameter.kind)) {
     value = "NAME";
     notes.push_back(fmt::format("{}", fmt::join(choice->names, ", ")));
+  } else if (const auto* several = std::get_if<Parameter::Several>(&parameter.kind)) {
+    value = "A,B,...";
+    notes.push_back(fmt::format("all, or some of {}", fmt::join(several->names, ", ")));
   } else if (const auto* text = std::get_if<Parameter::Text>(&parameter.kind)) {
     value = text->placeholder;
   }

@@ -67,6 +67,13 @@ std::string Parameter::text() const {
   if (const auto* number = std::get_if<Number>(&kind)) return fmt::format("{}", number->get());
   if (const auto* toggle = std::get_if<Toggle>(&kind)) return *toggle->value ? "on" : "off";
   if (const auto* choice = std::get_if<Choice>(&kind)) return choice->names[choice->get()];
+  if (const auto* several = std::get_if<Several>(&kind)) {
+    std::vector<std::string> chosen;
+    for (std::size_t k = 0; k < several->names.size(); ++k) {
+      if ((*several->bits >> k & 1) != 0) chosen.push_back(several->names[k]);
+    }
+    return fmt::format("{}", fmt::join(chosen, ","));
+  }
   return std::get<Text>(kind).get();
 }
 
@@ -88,6 +95,15 @@ void Parameter::assign(const std::string& value) const {
     if (found == choice->names.end())
       refuse(fmt::format("one of {}", fmt::join(choice->names, ", ")));
     choice->set(static_cast<int>(found - choice->names.begin()));
+  } else if (const auto* several = std::get_if<Several>(&kind)) {
+    *several->bits = value == "all" ? (1U << several->names.size()) - 1 : 0;
+    std::istringstream names(value + ',');
+    for (std::string name; value != "all" && std::getline(names, name, ',');) {
+      const auto found = std::ranges::find(several->names, name);
+      if (found == several->names.end())
+        refuse(fmt::format("all, or some of {}", fmt::join(several->names, ",")));
+      *several->bits |= 1U << (found - several->names.begin());
+    }
   } else {
     try {
       std::get<Text>(kind).set(value);

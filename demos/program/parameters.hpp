@@ -30,6 +30,12 @@ struct Parameter {
     std::vector<std::string> names;   ///< On the command line.
     std::vector<std::string> labels;  ///< In the window.
   };
+  /// One or more of some choices, as the bits of a number.
+  struct Several {
+    unsigned* bits;
+    std::vector<std::string> names;
+    std::vector<std::string> labels;
+  };
   /// Has no widget.
   struct Text {
     std::function<std::string()> get;
@@ -41,7 +47,7 @@ struct Parameter {
   std::string label;  ///< In the window. Empty if the parameter has no widget.
   std::string help;
   std::string section;
-  std::variant<Number, Toggle, Choice, Text> kind;
+  std::variant<Number, Toggle, Choice, Several, Text> kind;
   std::string initial;  ///< The default, as `text` gives it.
   std::string unit_name;
   bool is_logarithmic = false;
@@ -107,6 +113,12 @@ class Parameters {
       kind.names.push_back(option.name);
       kind.labels.push_back(option.label);
     }
+    return add(std::move(flag), std::move(label), std::move(help), std::move(kind));
+  }
+
+  /// Written a,b,c or all.
+  Parameter& several(std::string flag, std::string label, Parameter::Several kind,
+                     std::string help) {
     return add(std::move(flag), std::move(label), std::move(help), std::move(kind));
   }
 

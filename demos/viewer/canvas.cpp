@@ -57,6 +57,34 @@ void steer(Camera& camera, const View& view, glm::vec2 corner, glm::vec2 size) {
   }
 }
 
+/// Upside down, so that places on the screen count from the top.
+glm::vec4 viewport_of(const Frame& frame, glm::vec2 corner) {
+  return {corner.x, corner.y + frame.pixels.y, frame.pixels.x, -frame.pixels.y};
+}
+
+void paint(Session& session, int index, const Frame& frame, glm::vec2 corner) {
+  const glm::vec2 cursor = vector(ImGui::GetMousePos());
+  const glm::vec2 way = ImGui::IsItemActivated() ? glm::vec2(0) : vector(ImGui::GetIO().MouseDelta);
+  if (way == glm::vec2(0) && !ImGui::IsItemActivated()) return;
+  const auto in_view = [&](glm::vec2 place) {
+    return glm::vec2(glm::unProject(glm::vec3(place, 0.5F), frame.view, frame.projection,
+                                    viewport_of(frame, corner)));
+  };
+  session.changed(session.demo.paint(index, in_view(cursor - way), in_view(cursor)));
+}
+
+void draw_captions(const View& view, const Frame& frame, glm::vec2 corner) {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.PushClipRect(point(corner), point(corner + glm::vec2(frame.pixels)), true);
+  for (const auto& [place, pivot, text, colour] : view.captions) {
+    const glm::vec2 at(glm::project(glm::vec3(place, 0), frame.view, frame.projection,
+                                    viewport_of(frame, corner)));
+    list.AddText(point(glm::floor(at - pivot * vector(ImGui::CalcTextSize(text.c_str())))),
+                 ImGui::GetColorU32({colour.r, colour.g, colour.b, 1}), text.c_str());
+  }
+  list.PopClipRect();
+}
+
 void draw_wipe(double wipe, glm::vec2 corner, glm::vec2 size) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const glm::vec2 knob = corner + size * glm::vec2(wipe, 0.5);
@@ -109,15 +137,17 @@ void draw_timeline(Session& session, const Timeline& timeline, glm::vec2 corner,
   const auto x_of = [&](double time) {
     return std::lerp(left, right, static_cast<float>((time + timeline.margin) / span));
   };
-  const float knob = x_of(*timeline.time);
+  const double shown = timeline.overridden ? 0 : *timeline.time;
+  const float knob = x_of(shown);
   list.AddRectFilled({left, centre.y - px(2)}, {right, centre.y + px(2)}, ui::colour::hovered,
                      px(2));
   list.AddRectFilled({std::min(x_of(0), knob), centre.y - px(2)},
                      {std::max(x_of(0), knob), centre.y + px(2)}, ui::colour::accent, px(2));
   for (int step = 0; step <= timeline.steps; ++step) {
     list.AddCircleFilled({x_of(step), centre.y}, px(4),
-                         step <= *timeline.time ? ui::colour::accent : ui::colour::quiet);
+                         step <= shown ? ui::colour::accent : ui::colour::quiet);
   }
+  if (timeline.overridden) return;
   list.AddCircleFilled({knob, centre.y}, px(8), ui::colour::text, 32);
   list.AddText({right + px(20), centre.y - ImGui::GetFontSize() / 2}, ui::colour::quiet,
                fmt::format("t = {:.2f}", *timeline.time).c_str());
@@ -149,8 +179,7 @@ void draw_message(Message& message, ImVec2 position, ImVec2 size) {
 
 glm::vec2 Canvas::move_handle(Session& session, const View& view, int index, const Frame& frame,
                               glm::vec2 corner) {
-  // Upside down, so that the result counts from the top.
-  const glm::vec4 viewport(corner.x, corner.y + frame.pixels.y, frame.pixels.x, -frame.pixels.y);
+  const glm::vec4 viewport = viewport_of(frame, corner);
   const glm::vec3 knob = glm::project(*view.handle, frame.view, frame.projection, viewport);
   const glm::vec2 cursor = vector(ImGui::GetMousePos());
   // In a flat view a click anywhere fetches the handle.
@@ -189,6 +218,8 @@ void Canvas::draw_view(Session& session, const View& view, int index, glm::vec2 
   if (view.wipe != nullptr && wiping_) {
     *view.wipe = std::round(std::clamp(cursor / size.x, 0.0F, 1.0F) * 1000) / 1000.0;
     session.redraw();
+  } else if (view.paintable && ImGui::IsItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
+    paint(session, index, camera.frame(view, size), corner);
   } else if (held_handle_ != index) {
     steer(camera, view, corner, size);
   }
@@ -231,6 +262,7 @@ void Canvas::draw_view(Session& session, const View& view, int index, glm::vec2 
   // NOLINTNEXTLINE(performance-no-int-to-ptr): the macro is a cast.
   list.AddCallback(ImDrawCallback_ResetRenderState, nullptr);
 
+  draw_captions(view, camera.frame(view, size), corner);
   if (view.wipe != nullptr) draw_wipe(*view.wipe, corner, size);
   if (view.handle) {
     list.PushClipRect(point(corner - px(10)), point(corner + size + px(10)), true);
@@ -300,7 +332,7 @@ void Canvas::draw(Session& session, ImVec2 position, ImVec2 size) {
   std::map<int, float> heights;
   float total = 0;
   for (const View& view : views)
-    total += heights.emplace(view.band, view.height).second ? view.height : 0;
+    total += view.band >= 0 && heights.emplace(view.band, view.height).second ? view.height : 0;
   const float gap = px(14);
   float top = 0;
   for (const auto& [band, height] : heights) {

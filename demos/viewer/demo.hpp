@@ -46,6 +46,14 @@ struct Request {
   std::function<void()> wake;
 };
 
+/// Words over a view. They are not in exported pictures.
+struct Caption {
+  glm::vec2 place;  ///< In the view's space.
+  glm::vec2 pivot;  ///< The part of the text that is there: (0, 0) is its top left, (1, 1) its end.
+  std::string text;
+  glm::vec3 colour{0.6F, 0.62F, 0.68F};
+};
+
 /// One labelled picture on the canvas. Flat views share one pan and zoom, solid ones one orbit.
 struct View {
   std::string label;
@@ -58,6 +66,7 @@ struct View {
   /// view.
   double* wipe = nullptr;
   /// The canvas is split into bands, from the top. The first view of each sets its relative height.
+  /// A view in band −1 is only exported.
   int band = 0;
   float height = 1;
   bool timeless = false;   ///< It looks the same at every time.
@@ -66,6 +75,8 @@ struct View {
   int edition = 0;         ///< When it changes, the view is drawn again.
   /// If set, a knob that the user can drag across the screen. `Demo::drag` hears of it.
   std::optional<glm::vec3> handle;
+  bool paintable = false;  ///< A flat view on which a drag goes to `Demo::paint`.
+  std::vector<Caption> captions;
 
   [[nodiscard]] bool multisampled() const { return solid || has_edges; }
 };
@@ -85,9 +96,10 @@ struct Frame {
 /// A demo's own time, which the viewer's slider and playback set.
 struct Timeline {
   double* time = nullptr;
-  int steps = 1;        ///< Time runs from 0 to this, and pauses on each whole number.
-  bool closed = false;  ///< The end is the start. Otherwise playback goes there and back.
-  double margin = 0;    ///< The user may go this far past both ends.
+  int steps = 1;            ///< Time runs from 0 to this, and pauses on each whole number.
+  bool closed = false;      ///< The end is the start. Otherwise playback goes there and back.
+  double margin = 0;        ///< The user may go this far past both ends.
+  bool overridden = false;  ///< Something else sets what is shown, until the time is moved.
 
   [[nodiscard]] double clamped(double value) const {
     return std::clamp(value, -margin, steps + margin);
@@ -127,6 +139,9 @@ class Demo {
 
   /// The user has moved a view's handle. Returns whether the computation must start again.
   virtual bool drag(int /*view*/, glm::vec3 /*handle*/) { return false; }
+
+  /// The user has drawn a line, which may have no length. Returns as `drag` does.
+  virtual bool paint(int /*view*/, glm::vec2 /*from*/, glm::vec2 /*to*/) { return false; }
 
   /// One for each input of the result, in order.
   [[nodiscard]] virtual std::vector<Card> cards() const { return {}; }

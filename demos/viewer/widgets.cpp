@@ -91,6 +91,25 @@ bool choices(const Parameter::Choice& choice) {
   return choice.get() != before;
 }
 
+/// Three to a line. The last one that is on stays on.
+bool chips(const Parameter::Several& several) {
+  const float gap = px(3);
+  const ImVec2 size((ImGui::GetContentRegionAvail().x + gap) / 3 - gap, 0);
+  const unsigned before = *several.bits;
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, px(3)});
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {gap, gap});
+  for (std::size_t k = 0; k < several.labels.size(); ++k) {
+    if (k % 3 > 0) ImGui::SameLine();
+    const char* label = several.labels[k].c_str();
+    const unsigned bit = 1U << k;
+    if (((before & bit) != 0 ? primary_button(label, size) : ImGui::Button(label, size)) &&
+        before != bit)
+      *several.bits ^= bit;
+  }
+  ImGui::PopStyleVar(2);
+  return *several.bits != before;
+}
+
 }  // namespace
 
 ImTextureID texture_id(const gl::Texture& texture) {
@@ -177,6 +196,13 @@ bool share_slider(double& share, ImVec2 position, float width) {
 }
 
 bool control(const Parameter& parameter) {
+  if (const auto* several = std::get_if<Parameter::Several>(&parameter.kind)) {
+    ImGui::BeginGroup();
+    const bool changed = chips(*several);
+    ImGui::EndGroup();
+    tooltip(parameter.help);
+    return changed;
+  }
   ImGui::PushID(parameter.flag.c_str());
   ImGui::BeginGroup();
   const float label_width = ImGui::GetContentRegionAvail().x * 0.37F;

@@ -128,6 +128,17 @@ TEST_CASE("three boxes in any units blend to the box of their mean sides, and so
   CHECK(aligned(shapes[2], shapes[0], Alignment::volume).size == shapes[0].size);
 }
 
+TEST_CASE("a hairline in a large picture stays in one piece") {
+  Image image(1500, 1500);
+  for (int k = 0; k < 9000; ++k)
+    image.at(750 + static_cast<int>(700 * std::cos(k / 1400.0)),
+             750 + static_cast<int>(700 * std::sin(k / 1400.0)))[0] = 1;
+  const Mesh ring =
+      morph_of({MorphShape(image, 100), MorphShape(halves(0), 100)}, 200).at(at_time(0)).surface();
+  CHECK(is_closed_manifold(ring));
+  CHECK(genus_of(ring) == 1);
+}
+
 TEST_CASE("a figure is found on any ground, and bad shapes are named") {
   Image light = halves(0);
   Image cut_out = light;

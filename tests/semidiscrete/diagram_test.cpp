@@ -150,6 +150,7 @@ TEST_CASE("bad domains and sites are named") {
   open.triangles.pop_back();
   CHECK_INPUT_ERROR(Domain::mesh(open), "not closed");
   CHECK_INPUT_ERROR(Domain::mesh({}), "flat");
+  CHECK_INPUT_ERROR(Domain::polygon({Matrix{{0, 0}, {2, 2}, {2, 0}, {0, 1}}}), "crosses itself");
   CHECK_INPUT_ERROR(Domain::unit(4), "2 or 3");
   CHECK_INPUT_ERROR(Domain::polygon({Matrix{{0, 0}, {1, 1}, {2, 2}}}), "no inside");
   CHECK_INPUT_ERROR(on_unit_box({{2, 2}, {0, 0, 0, 0}}), "density");

@@ -70,6 +70,15 @@ TEST_CASE("masses may be zero or span six orders, and the start may leave most c
   }
 }
 
+TEST_CASE("one distant site does not blur the weights of the others") {
+  Random random(10);
+  for (const double far : {1e7, 1e9}) {
+    Matrix sites = uniform(random, 21, 2);
+    sites(20, 0) = far;
+    check_solved(Domain::unit(2), {sites});
+  }
+}
+
 TEST_CASE("one site, or a thousand copies of it, cost the square's variance") {
   for (const int copies : {1, 1000}) {
     const Semidiscrete result =

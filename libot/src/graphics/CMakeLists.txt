@@ -4,10 +4,11 @@ target_link_libraries(ot_stipple
   PUBLIC ot::core
   PRIVATE ot::discrete ot::semidiscrete fmt::fmt TBB::tbb)
 
-ot_library(palette lut.cpp lut_fit.cpp palette.cpp palette_match.cpp palette_projection.cpp)
+ot_library(palette
+  lut.cpp lut_fit.cpp palette.cpp palette_match.cpp palette_projection.cpp palette_slices.cpp)
 target_link_libraries(ot_palette
   PUBLIC ot::core
-  PRIVATE ot::discrete ot::entropic fmt::fmt TBB::tbb)
+  PRIVATE ot::discrete ot::entropic ot::gaussian ot::sliced fmt::fmt TBB::tbb)
 
 ot_library(shape
   shape/bend.cpp shape/comparison.cpp shape/completion.cpp shape/family.cpp shape/fit.cpp shape/gaps.cpp
@@ -33,5 +34,11 @@ target_link_libraries(ot_graphics INTERFACE
 if(OT_WITH_FFTW)
   ot_library(texture texture/colours.cpp texture/mixer.cpp texture/spectrum.cpp)
   target_link_libraries(ot_texture PUBLIC ot::radon PRIVATE fmt::fmt TBB::tbb)
-  target_link_libraries(ot_graphics INTERFACE ot::texture)
+
+  ot_library(comparison comparison/grid_methods.cpp comparison/interpolator.cpp comparison/point_methods.cpp)
+  target_link_libraries(ot_comparison
+    PUBLIC ot::core ot::semidiscrete
+    PRIVATE ot::discrete ot::entropic ot::fluid ot::gaussian ot::radon ot::sliced)
+
+  target_link_libraries(ot_graphics INTERFACE ot::texture ot::comparison)
 endif()

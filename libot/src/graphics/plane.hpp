@@ -1,11 +1,8 @@
 #pragma once
 
-#include <Eigen/Core>
+#include "ot/core/plane.hpp"
 
 namespace ot {
-
-/// One channel of a picture, indexed (row, column).
-using Plane = Eigen::Array<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
 /// Averages areas so that the plane has at most `scale` times its rows and columns.
 Plane reduce(const Plane& plane, double scale);

@@ -80,6 +80,31 @@ void Fft::to_rows(const Spectra& spectra,
   });
 }
 
+Cosines::Cosines(Index rows, Index columns) {
+  Plane plane(rows, columns);
+  const auto plan = [&](fftwf_r2r_kind kind) {
+    const std::scoped_lock lock(planner);
+    return fftwf_plan_r2r_2d(static_cast<int>(rows), static_cast<int>(columns), plane.data(),
+                             plane.data(), kind, kind, FFTW_ESTIMATE);
+  };
+  forward_ = plan(FFTW_REDFT10);
+  backward_ = plan(FFTW_REDFT01);
+}
+
+Cosines::~Cosines() {
+  const std::scoped_lock lock(planner);
+  for (fftwf_plan plan : {forward_, backward_}) fftwf_destroy_plan(plan);
+}
+
+void Cosines::forward(Plane& plane) const {
+  fftwf_execute_r2r(forward_, plane.data(), plane.data());
+}
+
+void Cosines::backward(Plane& plane) const {
+  plane *= 0.25F / static_cast<float>(plane.size());
+  fftwf_execute_r2r(backward_, plane.data(), plane.data());
+}
+
 void change_columns(Spectra& spectra, Index length,
                     const std::function<void(Index, Line&, Line&)>& change) {
   for_batches(spectra.cols(), [&](Index first, Index size) {

@@ -40,6 +40,23 @@ class Fft {
   fftwf_plan_s* to_real_;
 };
 
+/// The cosine transform of planes of one size, in place. `backward` undoes `forward`. Several
+/// threads may use one at once.
+class Cosines {
+ public:
+  Cosines(Index rows, Index columns);
+  Cosines(const Cosines&) = delete;
+  Cosines& operator=(const Cosines&) = delete;
+  ~Cosines();
+
+  void forward(Plane& plane) const;
+  void backward(Plane& plane) const;
+
+ private:
+  fftwf_plan_s* forward_;
+  fftwf_plan_s* backward_;
+};
+
 /// Calls change(column, line, spare) for each column, on all threads. `line` has the column and
 /// then zeros up to `length`, and its start goes back into the column.
 void change_columns(Spectra& spectra, Index length,

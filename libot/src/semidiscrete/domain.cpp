@@ -72,6 +72,24 @@ bool encloses(const Matrix& loop, const Vec<2>& point) {
   return inside;
 }
 
+void check_uncrossed(std::vector<Face<2>> edges) {
+  const auto left = [](const Face<2>& edge) { return std::min(edge[0].x(), edge[1].x()); };
+  // Whether the ends of b are clearly on opposite sides of a.
+  const auto parts = [](const Face<2>& a, const Face<2>& b) {
+    const Vec<2> normal = Vec<2>(a[0].y() - a[1].y(), a[1].x() - a[0].x());
+    const auto [low, high] = std::minmax({normal.dot(b[0] - a[0]), normal.dot(b[1] - a[0])});
+    return std::min(-low, high) > 1e-9 * normal.squaredNorm();
+  };
+  std::ranges::sort(edges, {}, left);
+  for (auto a = edges.begin(); a != edges.end(); ++a) {
+    for (auto b = a + 1; b != edges.end() && left(*b) <= std::max((*a)[0].x(), (*a)[1].x()); ++b) {
+      if (parts(*a, *b) && parts(*b, *a))
+        throw InputError(fmt::format("the polygon crosses itself, on an edge from ({:g}, {:g})",
+                                     (*a)[0].x(), (*a)[0].y()));
+    }
+  }
+}
+
 }  // namespace
 
 Domain::Domain(Region region) {
@@ -144,6 +162,7 @@ Domain Domain::polygon(const std::vector<Matrix>& loops) {
     for (Index k = 0; k < loop.rows(); ++k)
       edges.push_back({corner_of(loop, k + turned), corner_of(loop, k + 1 - turned)});
   }
+  check_uncrossed(edges);
   return Domain(region_inside<2>(std::move(edges), &Region::flat));
 }
 

@@ -2,12 +2,18 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
 #include "ot/core/error.hpp"
 
 namespace ot::semidiscrete {
+
+double median(Vector values) {
+  std::nth_element(values.begin(), values.begin() + values.size() / 2, values.end());
+  return values[values.size() / 2];
+}
 
 Frame::Frame(const Region& region, const MatrixView& sites) : region_(region), sites_(sites) {
   check_points(sites, "sites");
@@ -17,7 +23,7 @@ Frame::Frame(const Region& region, const MatrixView& sites) : region_(region), s
   }
   const Vector low = sites.colwise().minCoeff();
   const Vector high = sites.colwise().maxCoeff();
-  centre_.head(sites.cols()) = (low + high) / 2;
+  for (Index k = 0; k < sites.cols(); ++k) centre_[k] = median(sites.col(k));
   scale_ = high == low ? region.scale : (high - low).maxCoeff();
 }
 

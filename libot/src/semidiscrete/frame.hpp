@@ -7,6 +7,8 @@
 
 namespace ot::semidiscrete {
 
+double median(Vector values);
+
 /// Moving and scaling the sites, like the domain, changes the weights of a diagram and not its
 /// cells. So sites are centred and scaled too, which keeps the precision of distant ones.
 class Frame {

@@ -16,7 +16,10 @@ using namespace semidiscrete;
 /// For each site that has mass, the first of those in its place. No weights in double precision
 /// could part sites that are closer.
 std::vector<int> find_leaders(const Frame& frame, const Vector& masses) {
-  constexpr double close = 1e-9;
+  // One distant site must not make all the others seem close.
+  const double bulk =
+      median(Vector::NullaryExpr(masses.size(), [&](Index i) { return frame.place(i).norm(); }));
+  const double close = 1e-9 * std::min(1.0, 100 * bulk);
   const Point slant(0.7548776662, 0.5698402910, 0.3247179572);
   std::vector<std::pair<double, int>> line;
   for (int i = 0; i < masses.size(); ++i) {
@@ -63,9 +66,11 @@ Semidiscrete semidiscrete_transport(const Domain& domain, const Cloud& sites,
 
   PowerDiagram& cells = result.cells = frame.cells(diagram, numbers);
   result.weights.resize(masses.size());
+  Eigen::Map<Vector> heights(diagram.heights.data(), diagram.size());
+  heights.array() -= median(heights);
   for (int k = 0; k < diagram.size(); ++k)
     result.weights[numbers[k]] = frame.weight(numbers[k], diagram.heights[k]);
-  // Sites and points of the domain are within 1 of the frame's origin, so this height owns none.
+  // Sites and the domain span at most 1 on each axis, so this height owns none.
   const double idle = std::ranges::min(diagram.heights) + 4;
   cells.cost = 0;
   // Leaders come last, since the others copy their cells.
@@ -78,7 +83,7 @@ Semidiscrete semidiscrete_transport(const Domain& domain, const Cloud& sites,
     cells.covariances.row(i) = cells.covariances.row(leader);
     cells.cost += frame.cost(cells, i);
   }
-  result.weights.array() -= result.weights.dot(masses);
+  result.weights.array() -= median(result.weights(numbers));
   return result;
 }
 

@@ -25,9 +25,9 @@ class MorphShape {
                       const Eigen::Matrix3d& rotation = Eigen::Matrix3d::Identity(),
                       const Progress& progress = {});
 
-  /// The figure in a picture: what is opaque if anything is transparent, or else what differs from
-  /// the border. It is in pixels from the bottom left corner, with y up, and is turned by `angle`
-  /// radians. Throws InputError if the picture is blank.
+  /// The figure in a picture: what is opaque if a twentieth of it is transparent, or else what
+  /// differs from the border. It is in pixels from the bottom left corner, with y up, and is turned
+  /// by `angle` radians. Throws InputError if the picture is blank.
   explicit MorphShape(const Image& picture, int detail = usual_detail, double angle = 0);
 
   [[nodiscard]] int dimension() const { return solid_ ? 3 : 2; }

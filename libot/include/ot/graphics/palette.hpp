@@ -53,4 +53,16 @@ Regrade project_palette(const Palette& photo, std::span<const Palette> reference
 Regrade match_palette(const Palette& photo, const Palette& reference,
                       const PaletteOptions& options = {}, int clusters = 16'000);
 
+/// The map by sliced transport along this many directions. With a `share` below 1 it is partial:
+/// the photo takes only that share of the reference's colours, those that suit it.
+Regrade slice_palette(const Palette& photo, const Palette& reference,
+                      const PaletteOptions& options = {}, int directions = 100, double share = 1);
+
+/// The affine map between the palettes' Gaussians, which matches their means and covariances.
+Regrade match_moments(const Palette& photo, const Palette& reference);
+
+/// The sliced barycenter of some palettes, of equal weight: a look that they can all share. It is
+/// empty if it is cancelled.
+Palette common_palette(std::span<const Palette> palettes, const Progress& progress = {});
+
 }  // namespace ot

@@ -7,12 +7,11 @@
 #include <memory>
 
 #include "ot/core/matrix.hpp"
+#include "ot/core/plane.hpp"
 #include "ot/core/progress.hpp"
 #include "ot/core/status.hpp"
 
 namespace ot {
-
-using Plane = Eigen::Array<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
 struct RadonInverseOptions {
   /// On the residual of the normal equations, relative to their right side. The error of the image

@@ -20,7 +20,7 @@ struct SemidiscreteOptions {
 /// Unless `status` is `converged`, the weights and cells are empty and the cost is NaN.
 struct [[nodiscard]] Semidiscrete {
   Status status = Status::converged;
-  Vector weights;  ///< Their mean is 0 when each counts by its site's mass.
+  Vector weights;  ///< Their median is 0.
   PowerDiagram cells{.cost = std::numeric_limits<double>::quiet_NaN()};
   double mass_error = 0;  ///< The largest, relative.
   int iterations = 0;     ///< On the finest level.

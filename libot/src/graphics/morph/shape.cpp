@@ -29,8 +29,9 @@ Voxels figure_in(const Image& picture) {
                               picture.height - 1 - static_cast<int>(place.y())));
     });
   };
-  Voxels figure = of_pixels([&](auto pixel) { return picture.has_alpha ? pixel[3] : 1; });
-  if (figure.values.minCoeff() > 0.5F) {
+  const auto alpha = [&](auto pixel) { return picture.has_alpha ? pixel[3] : 1; };
+  Voxels figure = of_pixels(alpha);
+  if (20 * (figure.values < 0.02F).count() < figure.values.size()) {
     std::array<float, 3> paper{};
     for (int c = 0; c < 3; ++c) {
       std::vector<float> border;
@@ -42,20 +43,44 @@ Voxels figure_in(const Image& picture) {
       paper[c] = border[border.size() / 2];
     }
     figure = of_pixels([&](auto pixel) {
-      return std::max({std::abs(pixel[0] - paper[0]), std::abs(pixel[1] - paper[1]),
-                       std::abs(pixel[2] - paper[2])});
+      return alpha(pixel) * std::max({std::abs(pixel[0] - paper[0]), std::abs(pixel[1] - paper[1]),
+                                      std::abs(pixel[2] - paper[2])});
     });
-    // Ink is as strong as the palest quarter of what clearly differs from the paper.
-    std::vector<float> inks;
-    const float faint = std::max(0.15F * figure.values.maxCoeff(), 0.02F);
-    std::ranges::copy_if(figure.values, std::back_inserter(inks),
-                         [&](float ink) { return ink > faint; });
-    std::ranges::nth_element(inks, inks.begin() + std::ssize(inks) / 4);
-    figure.values = (figure.values / (inks.empty() ? 1 : inks[inks.size() / 4])).min(1);
   }
+  // Ink is as strong as the palest quarter of what clearly differs from the paper.
+  std::vector<float> inks;
+  const float faint = std::max(0.15F * figure.values.maxCoeff(), 0.02F);
+  std::ranges::copy_if(figure.values, std::back_inserter(inks),
+                       [&](float ink) { return ink > faint; });
+  std::ranges::nth_element(inks, inks.begin() + std::ssize(inks) / 4);
+  figure.values = (figure.values / (inks.empty() ? 1 : inks[inks.size() / 4])).min(1);
   if (!(figure.values.maxCoeff() > 0.5F))
     throw InputError("the picture is blank: it shows no shape");
   return figure;
+}
+
+/// Gives lines a width of three samples. `touched` is above one half wherever any ink is.
+void widen_lines(Voxels& shares, const Voxels& touched) {
+  const Lattice window{{5, 5, 1}};
+  const Voxels body = tabulate(shares.lattice, [&](const Point& place) {
+    float sum = 0;
+    Lattice{{3, 3, 1}}.for_each([&](const Cell& offset, Index) {
+      sum += shares[shares.lattice.nearest(place) + offset - Cell(1, 1, 0)];
+    });
+    return sum / 9;
+  });
+  shares.lattice.for_each([&](const Cell& cell, Index at) {
+    bool thin = touched.values[at] > 0.5F && body.values[at] < 0.8F;
+    if (thin)
+      window.for_each(
+          [&](const Cell& offset, Index) { thin &= body[cell + offset - Cell(2, 2, 0)] < 0.8F; });
+    if (!thin) return;
+    window.for_each([&](const Cell& offset, Index) {
+      const Cell way = offset - Cell(2, 2, 0);
+      float& share = shares.values[shares.lattice.index(cell + way)];
+      share = std::max(share, std::min(1.2F - way.cast<float>().matrix().norm() / 2, 0.79F));
+    });
+  });
 }
 
 }  // namespace
@@ -87,19 +112,23 @@ MorphShape::MorphShape(const Image& picture, int detail, double angle) {
   const Lattice lattice =
       Lattice::around(box.transformed(turn), step, margin + 1 / step).in_dimensions(2);
   const Eigen::Affine3d back = turn.inverse();
-  const int taps = static_cast<int>(std::ceil(std::max(step, 2.0)));
   const double width = std::max(1.5 * step, 0.8);
-  const Voxels soft = tabulate(lattice, [&](const Point& place) {
+  const int taps = static_cast<int>(std::ceil(std::max(1.5 * width, 2.0)));
+  Voxels touched{lattice, Eigen::ArrayXf::Zero(lattice.count())};
+  Voxels soft = tabulate(lattice, [&](const Point& place) {
     float sum = 0;
+    float& most = touched.values[lattice.index(lattice.nearest(place))];
     for (int y = 0; y < taps; ++y) {
-      for (int x = 0; x < taps; ++x)
-        sum += figure.at(back * place +
-                         width * Point((x + 0.5) / taps - 0.5, (y + 0.5) / taps - 0.5, 0));
+      for (int x = 0; x < taps; ++x) {
+        const float ink = figure.at(
+            back * place + width * Point((x + 0.5) / taps - 0.5, (y + 0.5) / taps - 0.5, 0));
+        sum += ink;
+        most = std::max(most, ink);
+      }
     }
     return sum / static_cast<float>(taps * taps);
   });
-  if (!(soft.values.maxCoeff() > 0.5F))
-    throw InputError("the shape is too thin: its lines need more width");
+  if (step > 0.25) widen_lines(soft, touched);
   const Eigen::ArrayXf steepness = (slope(soft, 0).square() + slope(soft, 1).square()).sqrt();
   set_up({lattice, (0.5F + (soft.values - 0.5F) / (2 * steepness + 1e-6F)).max(0).min(1)});
 }
