@@ -52,7 +52,7 @@ viewer::Frame shifted(viewer::Frame frame, glm::vec2 way) {
   return frame;
 }
 
-/// About a hundred moves whose starts are evenly spread, the heaviest first.
+/// A few dozen moves whose starts are evenly spread, the heaviest first.
 std::vector<Shipment> few_of(std::vector<Shipment> moves, const Results& results) {
   if (moves.size() <= 120) return moves;
   const Vector masses = masses_of(results, 0);
@@ -64,7 +64,7 @@ std::vector<Shipment> few_of(std::vector<Shipment> moves, const Results& results
     return std::pair(density(move), move.mass);
   });
   const double least = 0.1 * density(moves[0]);
-  const double apart = std::sqrt(static_cast<double>((masses.array() > least).count()) / 110);
+  const double apart = std::sqrt(static_cast<double>((masses.array() > least).count()) / 80);
   std::vector<Shipment> few;
   for (const Shipment& move : moves) {
     if (density(move) > least && std::ranges::none_of(few, [&](const Shipment& other) {
@@ -185,9 +185,10 @@ void Figures::draw_matrix(const Results& results, const Trial& trial, const view
     if ((cell >= 0).all() && (cell < bins).all())
       plan(static_cast<Index>(cell[0]), static_cast<Index>(cell[1])) += move.mass;
   }
-  pictures_.draw(viewer::gl::Texture(picture_of(1.4 * plan / (plan.maxCoeff() + 1e-300),
-                                                name_of(trial.technique).colour)),
-                 glm::vec2(inner), shifted(frame, glm::vec2((1 - inner) / 2)));
+  pictures_.draw(
+      viewer::gl::Texture(picture_of(1.4 * (plan / (plan.maxCoeff() + 1e-300)).cwiseSqrt(),
+                                     name_of(trial.technique).colour)),
+      glm::vec2(inner), shifted(frame, glm::vec2((1 - inner) / 2)));
   std::vector<Segment> curves;
   for (const int k : {0, 1}) {
     std::vector<glm::vec2> points =
@@ -223,7 +224,7 @@ void Figures::draw_plan(const Results& results, const Trial* trial, double time,
         const Point start = cell.vertices[k] + way * j / pieces;
         const Eigen::Array3d at =
             (start + way / (2 * pieces)).array().round().max(0).min(results.side() - 1);
-        if (first[static_cast<Index>(at[0] * results.side() + at[1])] > 0.03 * first.maxCoeff())
+        if (first[static_cast<Index>(at[0] * results.side() + at[1])] > 0.1 * first.maxCoeff())
           segments.push_back(
               {on_tile(start), on_tile(Point(start + way / pieces)), {ink, 0.5F}, 0.003F});
       }
@@ -234,7 +235,7 @@ void Figures::draw_plan(const Results& results, const Trial* trial, double time,
     const glm::vec2 to = on_tile(move.to);
     const glm::vec2 back = 0.014F * (from - to) / (glm::distance(from, to) + 1e-6F);
     const glm::vec2 now = glm::mix(from, to, time);
-    segments.push_back({from, to, {colour, 0.3F}, 0.003F});
+    segments.push_back({from, to, {colour, 0.45F}, 0.004F});
     for (const float side : {-0.5F, 0.5F})
       segments.push_back(
           {to, to + back + side * glm::vec2(-back.y, back.x), {colour, 0.8F}, 0.004F});

@@ -60,7 +60,7 @@ std::vector<GridPlace> grid_weights(int inputs) {
       all.push_back({{column + (inputs == 3 ? (side - 1 - row) / 2.0 : 0), row},
                      inputs == 2   ? Vector{{1 - t, t}}
                      : inputs == 3 ? Vector{{1 - y, y - x, x}}
-                                   : Vector{{(1 - x) * (1 - y), x * y, (1 - x) * y, x * (1 - y)}}});
+                                   : Vector{{(1 - x) * (1 - y), (1 - x) * y, x * y, x * (1 - y)}}});
     }
   }
   return all;

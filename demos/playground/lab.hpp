@@ -81,7 +81,8 @@ struct GridPlace {
   glm::vec2 place;
   Vector weights;
 };
-/// A square of four inputs, a triangle of three, or for two, rows that are read like text.
+/// A square of four inputs or a triangle of three, anticlockwise from the top, or for two, rows
+/// that are read like text.
 std::vector<GridPlace> grid_weights(int inputs);
 
 /// Runs the methods one after another, so that their times are their own, and keeps what it can.

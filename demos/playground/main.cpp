@@ -164,13 +164,7 @@ class Playground final : public viewer::Demo {
                        .size = {method_size(), 0},
                        .band = 1,
                        .height = height});
-        const Trial* trial = trial_of(technique);
-        if (trial != nullptr && trial->coupling.cost && settings_.show != Show::grid)
-          all.back().captions.push_back({method_size() * glm::vec2(0.47F, -0.47F),
-                                         {1, 0},
-                                         fmt::format("cost {:.4g}", *trial->coupling.cost)});
-        if (settings_.show == Show::plan && trial != nullptr && trial->coupling.moves.empty())
-          all.back().captions.push_back({{0, 0}, {0.5, 0.5}, "It has no plan"});
+        all.back().captions = captions_of(trial_of(technique));
       }
     }
     all.push_back({.size = {sheet_tiles() * pitch * method_size(), 0}, .band = -1});
@@ -332,6 +326,22 @@ class Playground final : public viewer::Demo {
     if (trial == nullptr) return results_->trials.contains(technique) ? "stopped short" : "";
     if (trial->seconds >= 1) return fmt::format("{:.1f} s", trial->seconds);
     return trial->seconds < 1e-3 ? "<1 ms" : fmt::format("{:.0f} ms", 1000 * trial->seconds);
+  }
+
+  [[nodiscard]] std::vector<viewer::Caption> captions_of(const Trial* trial) const {
+    std::vector<viewer::Caption> all;
+    if (trial == nullptr || settings_.show == Show::grid) return all;
+    if (const auto cost = trial->coupling.cost) {
+      // Clear of a plan's margins, and of a curve's foot.
+      const bool low = settings_.show == Show::plan;
+      all.push_back(
+          {method_size() * glm::vec2(0.47F, low ? 0.48F : -0.47F),
+           {1, low ? 1 : 0},
+           *cost < 1000 ? fmt::format("cost {:.4g}", *cost) : fmt::format("cost {:.0f}", *cost)});
+    }
+    if (settings_.show == Show::plan && trial->coupling.moves.empty())
+      all.push_back({{0, 0}, {0.5, 0.5}, "It has no plan"});
+    return all;
   }
 
   void draw_method(int index, const viewer::Frame& frame) {

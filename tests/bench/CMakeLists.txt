@@ -22,3 +22,7 @@ endif()
 add_executable(bench-diagram diagram.cpp)
 target_link_libraries(bench-diagram PRIVATE ot_program ot::semidiscrete)
 ot_warnings(bench-diagram)
+
+add_executable(bench-colours colours.cpp ${PROJECT_SOURCE_DIR}/demos/cli/inputs.cpp)
+target_link_libraries(bench-colours PRIVATE ot_program ot::sliced)
+ot_warnings(bench-colours)

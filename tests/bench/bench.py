@@ -12,6 +12,7 @@ import material_rows
 import radon_rows
 import semidiscrete_rows
 import shape_rows
+import sliced_rows
 from harness import Bench, print_table
 
 
@@ -25,7 +26,7 @@ def main() -> int:
         return all(word.lower() in name.lower() for word in arguments.words)
 
     every_row = exact_rows.ROWS + entropic_rows.ROWS + shape_rows.ROWS + material_rows.ROWS
-    every_row += radon_rows.ROWS + semidiscrete_rows.ROWS
+    every_row += radon_rows.ROWS + semidiscrete_rows.ROWS + sliced_rows.ROWS
     rows = [row for row in every_row if chosen(row.name)]
     wants_studies = "study" in arguments.words
     every_study = shape_rows.STUDIES + material_rows.STUDIES

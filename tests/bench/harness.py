@@ -110,6 +110,11 @@ def matrix_rate() -> float:
     return 2 * 4096**3 / seconds
 
 
+def published(seconds: float) -> float:
+    """A time measured on a machine of 211 GFLOP/s, scaled to this one."""
+    return seconds * 211e9 / matrix_rate()
+
+
 def print_table(rows: Sequence[Row], bench: Bench) -> bool:
     """Prints a Markdown row for each as it finishes. True if every answer was accurate."""
     print(f"{os.cpu_count()} cores\n")

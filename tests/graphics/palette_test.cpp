@@ -12,16 +12,24 @@ using namespace ot::test;
 
 namespace {
 
-Regrade find(const Image& photo, const Image& reference, bool exact, int bins = 48) {
+enum class Way { entropic, exact, sliced, gaussian, partial };
+/// Those that take the whole of the reference.
+constexpr std::array ways{Way::entropic, Way::exact, Way::sliced, Way::gaussian};
+
+Regrade find(const Image& photo, const Image& reference, Way way, int bins = 48) {
+  const Palette source = palette_of(photo);
   const Palette target = palette_of(reference);
-  Regrade result = exact ? match_palette(palette_of(photo), target, {}, 2000)
-                         : project_palette(palette_of(photo), {&target, 1}, {.bins = bins});
+  Regrade result = way == Way::entropic ? project_palette(source, {&target, 1}, {.bins = bins})
+                   : way == Way::exact  ? match_palette(source, target, {}, 2000)
+                   : way == Way::gaussian
+                       ? match_moments(source, target)
+                       : slice_palette(source, target, {}, 100, way == Way::partial ? 0.5 : 1);
   REQUIRE(result.status == Status::converged);
   return result;
 }
 
-Image graded(Image photo, const Image& reference, bool exact, int bins = 48) {
-  apply_lut(find(photo, reference, exact, bins).lut, photo);
+Image graded(Image photo, const Image& reference, Way way, int bins = 48) {
+  apply_lut(find(photo, reference, way, bins).lut, photo);
   return photo;
 }
 
@@ -40,17 +48,17 @@ std::size_t count_levels(const Image& image) {
 }  // namespace
 
 TEST_CASE("a photo matched to itself is unchanged, black and white included") {
-  for (const bool exact : {false, true}) {
+  for (const Way way : ways) {
     for (const Image& photo : {scene_picture(0.6, 0.4, 0.3), ramp(0, 1, 8), Image(3, 3)}) {
-      CHECK(largest_difference(graded(photo, photo, exact), photo) < 0.5);
+      CHECK(largest_difference(graded(photo, photo, way), photo) < 0.5);
     }
   }
 }
 
 TEST_CASE("a photo takes the colours of a reference of another size") {
-  for (const bool exact : {false, true}) {
+  for (const Way way : ways) {
     const Image reference = scene_picture(0.3, 0.5, 0.7, 200);
-    CHECK(largest_difference(graded(scene_picture(0.6, 0.4, 0.3), reference, exact),
+    CHECK(largest_difference(graded(scene_picture(0.6, 0.4, 0.3), reference, way),
                              scene_picture(0.3, 0.5, 0.7)) < 3);
   }
 }
@@ -58,12 +66,12 @@ TEST_CASE("a photo takes the colours of a reference of another size") {
 TEST_CASE("grey and flat photos give finite colours with the reference's mean") {
   const Image flat = grey_picture(1, 1, [](double, double) { return 0.5; });
   const Image colourful = scene_picture(0.7, 0.4, 0.25);
-  for (const bool exact : {false, true}) {
+  for (const Way way : ways) {
     for (const auto& [photo, reference] :
          {std::pair{flat, colourful}, {ramp(0.2, 0.9, 8), colourful}, {colourful, flat}}) {
       Image grey = photo;
       grey.grey = photo.width != colourful.width;
-      const Image result = graded(grey, reference, exact);
+      const Image result = graded(grey, reference, way);
       CHECK(!result.grey);
       for (int c = 0; c < 3; ++c)
         CHECK(std::abs(mean_channel(result, c) - mean_channel(reference, c)) < 0.02);
@@ -71,11 +79,21 @@ TEST_CASE("grey and flat photos give finite colours with the reference's mean") 
   }
 }
 
+TEST_CASE("partial transfer leaves out the colours that the photo has no use for") {
+  const Image photo = scene_picture(0.6, 0.4, 0.3);
+  Image reference = scene_picture(0.55, 0.5, 0.3);
+  for (std::size_t i = 0; i < reference.size(); i += 3)
+    std::ranges::copy(std::array{0, 0, 1}, &reference.pixels[4 * i]);
+  CHECK(std::abs(mean_channel(graded(photo, reference, Way::partial), 2) - 0.3) < 0.03);
+  CHECK(mean_channel(graded(photo, reference, Way::sliced), 2) > 0.45);
+  for (const Image& same : {photo, ramp(0, 1, 8), Image(3, 3)})
+    CHECK(largest_difference(graded(same, same, Way::partial), same) < 0.5);
+}
+
 TEST_CASE("a flat photo stays flat") {
   const Image flat = grey_picture(
       20, 20, [](double, double) { return 0.5; }, 8);
-  for (const bool exact : {false, true})
-    CHECK(count_levels(graded(flat, ramp(0, 1, 8), exact)) == 1);
+  for (const Way way : ways) CHECK(count_levels(graded(flat, ramp(0, 1, 8), way)) == 1);
 }
 
 TEST_CASE("transparent pixels do not count, and alpha survives") {
@@ -87,9 +105,9 @@ TEST_CASE("transparent pixels do not count, and alpha survives") {
       if (y < 20) littered.at(x, y)[1] = 1;
     }
   }
-  for (const bool exact : {false, true}) {
-    CHECK(find(littered, littered, exact).lut.nodes == find(photo, photo, exact).lut.nodes);
-    CHECK(mean_channel(graded(photo, ramp(0, 1, 8), exact), 3) == mean_channel(photo, 3));
+  for (const Way way : ways) {
+    CHECK(find(littered, littered, way).lut.nodes == find(photo, photo, way).lut.nodes);
+    CHECK(mean_channel(graded(photo, ramp(0, 1, 8), way), 3) == mean_channel(photo, 3));
   }
   Image clear(1, 1);
   clear.at(0, 0)[3] = 0;
@@ -97,12 +115,12 @@ TEST_CASE("transparent pixels do not count, and alpha survives") {
 }
 
 TEST_CASE("a ramp over an eighth of the range stretches to all of it, with no bands") {
-  for (const bool exact : {false, true}) {
-    CAPTURE(exact);
-    CHECK(count_levels(graded(ramp(0.4375, 0.5625, 16), ramp(0, 1, 16), exact,
-                              PaletteOptions{}.bins)) >= 250);
+  for (const Way way : ways) {
+    CAPTURE(way);
+    CHECK(count_levels(
+              graded(ramp(0.4375, 0.5625, 16), ramp(0, 1, 16), way, PaletteOptions{}.bins)) >= 250);
     const Image dithered =
-        graded(ramp(0.4375, 0.5625, 8), ramp(0, 1, 16), exact, PaletteOptions{}.bins);
+        graded(ramp(0.4375, 0.5625, 8), ramp(0, 1, 16), way, PaletteOptions{}.bins);
     CHECK(count_levels(dithered) >= 250);
   }
 }
@@ -110,8 +128,8 @@ TEST_CASE("a ramp over an eighth of the range stretches to all of it, with no ba
 TEST_CASE("a flat sky is not stretched until its noise shows") {
   const Image photo =
       grey_picture(256, 64, [](double u, double v) { return v < 0.5 ? 0.85 + 0.05 * u : 0.8 * u; });
-  for (const bool exact : {false, true}) {
-    const ColourLut lut = find(photo, ramp(0, 1, 16), exact).lut;
+  for (const Way way : ways) {
+    const ColourLut lut = find(photo, ramp(0, 1, 16), way).lut;
     CHECK(lut({0.9F, 0.9F, 0.9F})[1] - lut({0.85F, 0.85F, 0.85F})[1] < 0.1);
   }
 }
@@ -140,7 +158,7 @@ TEST_CASE("tables of real photos are smooth over the whole cube" * doctest::skip
   for (const auto& [photo, reference] : {std::pair{"scenes/china.jpg", "dusk/EveningGlow.jpg"},
                                          {"portraits/astronaut.png", "blue/Storm.jpg"},
                                          {"blue/Aqua.jpg", "warm/Garden.jpg"}}) {
-    const ColourLut lut = find(read(photo), read(reference), false).lut;
+    const ColourLut lut = find(read(photo), read(reference), Way::entropic).lut;
     float steepest = 0;
     for (const int stride : {1, 33, 33 * 33}) {
       for (int node = 0; node < 33 * 33 * 33; ++node) {

@@ -72,6 +72,9 @@ TEST_CASE("halves of density 3 to 1 get three quarters and one quarter of the do
       CHECK(std::abs(share_on_left(result) - 0.75) < 0.02);
     }
   }
+  const Stipple even = stipple(halves, {.count = 2000, .spacing = Spacing::blue_noise});
+  CHECK(even.dots.size() == 2000);
+  CHECK(std::abs(share_on_left(even) - 0.75) < 0.005);
   const auto share = [&](const Tone& tone) {
     return share_on_left(stipple(halves, {.count = 4000, .tone = tone}));
   };

@@ -32,4 +32,7 @@ endif()
 if(TARGET ot-texture)
   ot_test(texture SOURCES texture_test.cpp LIBRARIES ot_test_screen)
   add_dependencies(test-texture ot-texture ot)
+
+  ot_test(playground SOURCES playground_test.cpp LIBRARIES ot_test_screen ot::comparison)
+  add_dependencies(test-playground ot-playground)
 endif()

@@ -43,7 +43,7 @@ TEST_CASE("a 16-bit RGBA photo is identical at strength 0, and keeps its depth a
   for (int x = 0; x < photo.width; ++x) photo.at(x, 7)[3] = static_cast<float>(x * 501) / 65535;
   io::write_image(looks.photo, photo);
   photo = io::read_image(looks.photo);
-  for (const char* method : {"barycenter", "exact"}) {
+  for (const char* method : {"barycenter", "exact", "sliced", "partial", "gaussian"}) {
     report({"ot-palette", looks.photo, looks.blue, "--bins", "32", "--method", method, "--strength",
             "0", "-o", looks.out});
     CHECK(io::read_image(looks.out).pixels == photo.pixels);
@@ -94,6 +94,20 @@ TEST_CASE("a folder of photos is graded in one call, each as it would be alone")
                  looks.scratch / "none"},
                 {"3.png"});
   CHECK(!fs::exists(looks.scratch / "none"));
+}
+
+TEST_CASE("harmonised photos meet at the mean of their looks") {
+  const Looks looks;
+  const fs::path folder = looks.scratch / "set";
+  report({"ot-palette", looks.folder, looks.photo, "--harmonise", "-o", folder});
+  for (const char* name : {"photo.png", "1 green.PNG", "2 blue.jpg"}) {
+    const Image image = io::read_image(folder / name);
+    CHECK(std::abs(mean_channel(image, 1) - (0.45 + 0.7 + 0.3) / 3) < 0.01);
+    CHECK(std::abs(mean_channel(image, 2) - (0.4 + 0.3 + 0.7) / 3) < 0.01);
+  }
+  check_refused({"ot-palette", looks.folder, "--harmonise", "-o", looks.folder}, {"green"});
+  check_refused({"ot-palette", looks.folder, "--harmonise", "-o", looks.out}, {"folder"});
+  check_refused({"ot-palette", looks.photo, "--harmonise", "--json"}, {"2 to"});
 }
 
 TEST_CASE("bad usage is refused") {

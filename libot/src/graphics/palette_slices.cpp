@@ -1,3 +1,4 @@
+#include <Eigen/LU>
 #include <algorithm>
 
 #include "ot/core/error.hpp"
@@ -54,13 +55,16 @@ Regrade slice_palette(const Palette& photo, const Palette& reference, const Pale
 
 Regrade match_moments(const Palette& photo, const Palette& reference) {
   std::array ends{fit_gaussian(cloud_of(photo)), fit_gaussian(cloud_of(reference))};
-  // A spread of two levels on both sides keeps the noise of a grey or flat photo from becoming
-  // colour.
-  for (Gaussian& end : ends) end.covariance.diagonal().array() += std::pow(2.0 / 255, 2);
-  const AffineMap map = gaussian_map(ends[0], ends[1]);
+  // Differences as slight as noise are carried along, so that a grey or flat photo stays clean.
+  const Eigen::Matrix3d noise = std::pow(1.0 / 255, 2) * Eigen::Matrix3d::Identity();
+  for (Gaussian& end : ends) end.covariance += noise;
+  const Eigen::Matrix3d doubt = noise * Eigen::Matrix3d(ends[0].covariance).inverse();
+  const Eigen::Matrix3d stretch =
+      gaussian_map(ends[0], ends[1]).matrix * (Eigen::Matrix3d::Identity() - doubt) + doubt;
   Regrade result{Status::converged, {1}, reference};
   for (Rgb& node : result.lut.nodes)
-    node = to_rgb(map.matrix * Eigen::Vector3d(node[0], node[1], node[2]) + map.shift);
+    node = to_rgb(stretch * (Eigen::Vector3d(node[0], node[1], node[2]) - ends[0].mean) +
+                  ends[1].mean);
   return result;
 }
 

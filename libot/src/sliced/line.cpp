@@ -7,8 +7,9 @@
 namespace ot::sliced {
 
 double Line::assign_rounded(const Eigen::Ref<const Vector>& input, const Vector& masses) {
-  const double step = 0x1p-30 * input.cwiseAbs().maxCoeff();
-  if (masses.size() > 0 || input.size() < 10'000 || !(step > 1e-300)) {
+  const double step =
+      masses.size() > 0 || input.size() < 10'000 ? 0 : 0x1p-30 * input.cwiseAbs().maxCoeff();
+  if (!(step > 1e-300)) {
     assign(input, masses, false);
     return 0;
   }

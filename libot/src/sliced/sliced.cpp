@@ -1,4 +1,5 @@
 #include <oneapi/tbb/enumerable_thread_specific.h>
+#include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
 
@@ -162,7 +163,8 @@ SlicedCost sliced_cost(const Cloud& source, const Cloud& target, const SlicedOpt
   const Matrix directions =
       slice_directions(origin.size() > 1 ? options.directions : 1, origin.size(), options.seed);
   const Index largest = std::max(source.points.rows(), target.points.rows());
-  const Index batch = batch_for(largest);
+  const Index batch =
+      std::max<Index>(tbb::this_task_arena::max_concurrency(), batch_for(8 * largest));
   Vector costs(directions.rows());
   std::array<Eigen::MatrixXd, 2> places;
   Rooms rooms;
