@@ -1,6 +1,7 @@
 add_subdirectory(src/core)
 add_subdirectory(src/discrete)
 add_subdirectory(src/entropic)
+add_subdirectory(src/dictionary)
 add_subdirectory(src/lagrangian)
 add_subdirectory(src/sliced)
 add_subdirectory(src/gaussian)

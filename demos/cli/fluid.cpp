@@ -39,7 +39,7 @@ int fluid_command(std::span<const std::string> arguments) {
   bool invert = false;
   program::Parameters& table = command.parameters;
   table.toggle("--invert", "", invert, "Dark is mass, as in a drawing on white.");
-  table.number("--steps", "", options.steps, 1, 4096, "Of time.");
+  table.number("--steps", "", options.steps, 2, 4096, "Of time.");
   table.file("--velocity", velocity,
              "Also write, as .npy, the velocity at those times and cells: down and across, in "
              "cells for the whole time.");

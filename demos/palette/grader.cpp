@@ -78,6 +78,8 @@ Status Grader::harmonise(const GradeSettings& settings,
       files.empty() ? sources : std::vector<viewer::PictureSource>(files.begin(), files.end());
   if (photos.size() > most || (photos.size() < 2 && !settings.watched))
     throw InputError(fmt::format("--harmonise takes 2 to {} photos, not {}", most, photos.size()));
+  if (!settings.options.weights.empty() && !settings.watched)
+    throw InputError("--harmonise takes no --weights");
   const viewer::Pictures first = cache_.load({photos[0]}, context);
   const viewer::Pictures pictures = small_cache_.load(photos, context);
   if (context.progress.cancelled()) return Status::cancelled;

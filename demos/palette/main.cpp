@@ -52,6 +52,10 @@ class PaletteDemo final : public viewer::Demo {
         .logarithmic()
         .computed();
     table
+        .toggle("--harmonise", "Harmonise", settings_.harmonises,
+                "All the files are photos, and each is regraded to their common barycenter.")
+        .computed();
+    table
         .choice(
             "--method", "Method", settings_.method,
             {{Method::barycenter, "barycenter", "Entropic"},
@@ -69,10 +73,6 @@ class PaletteDemo final : public viewer::Demo {
                 "With --method partial: how much of the reference's palette is used.")
         .computed()
         .when([this] { return settings_.method == Method::partial; });
-    table
-        .toggle("--harmonise", "Harmonise", settings_.harmonises,
-                "All the files are photos, and each is regraded to their common barycenter.")
-        .computed();
     table.weights("--weights", options.weights,
                   "One for each reference. By default, those that suit the photo best.");
     table.section("Transport");

@@ -102,9 +102,9 @@ Results Lab::gather(const Settings& settings, viewer::JobContext& context) {
     draw_strokes(grid, slot, settings.strokes);
     results.slots.push_back(slot);
     results.has_blank |= !(std::ranges::max(grid.values) > 0);
+    if (results.has_blank && !settings.request.wants_preview)
+      throw InputError(fmt::format("distribution {:c} is blank", 'A' + slot));
   }
-  if (results.has_blank && !settings.request.wants_preview)
-    throw InputError("a distribution is blank");
   const bool weighted = std::ssize(settings.weights) == results.count();
   if (!weighted && !settings.weights.empty() && !settings.request.wants_preview)
     throw InputError(fmt::format("--weights has {} numbers for {} distributions",

@@ -261,7 +261,7 @@ class Playground final : public viewer::Demo {
     };
     table
         .choice("--dimension", "Space", settings_.dimension, {{1, "1", "Line"}, {2, "2", "Plane"}},
-                "Of the picked distributions.")
+                "Of the picked distributions. Changing it wipes what you drew.")
         .computed()
         .when([has_file] { return !has_file(0); });
     for (int slot = 0; slot < 4; ++slot) {

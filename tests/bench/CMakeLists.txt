@@ -26,3 +26,7 @@ ot_warnings(bench-diagram)
 add_executable(bench-colours colours.cpp ${PROJECT_SOURCE_DIR}/demos/cli/inputs.cpp)
 target_link_libraries(bench-colours PRIVATE ot_program ot::sliced)
 ot_warnings(bench-colours)
+
+add_executable(bench-gradient gradient.cpp)
+target_link_libraries(bench-gradient PRIVATE ot_program ot::dictionary)
+ot_warnings(bench-gradient)

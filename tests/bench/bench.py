@@ -6,6 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import dictionary_rows
 import entropic_rows
 import exact_rows
 import material_rows
@@ -26,10 +27,10 @@ def main() -> int:
         return all(word.lower() in name.lower() for word in arguments.words)
 
     every_row = exact_rows.ROWS + entropic_rows.ROWS + shape_rows.ROWS + material_rows.ROWS
-    every_row += radon_rows.ROWS + semidiscrete_rows.ROWS + sliced_rows.ROWS
+    every_row += radon_rows.ROWS + semidiscrete_rows.ROWS + sliced_rows.ROWS + dictionary_rows.ROWS
     rows = [row for row in every_row if chosen(row.name)]
     wants_studies = "study" in arguments.words
-    every_study = shape_rows.STUDIES + material_rows.STUDIES
+    every_study = shape_rows.STUDIES + material_rows.STUDIES + dictionary_rows.STUDIES
     studies = [study for study in every_study if wants_studies and chosen(study.name)]
     if not rows and not studies:
         parser.error("no row has those words")

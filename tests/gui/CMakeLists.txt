@@ -18,6 +18,9 @@ add_dependencies(test-palette ot-palette)
 ot_test(field SOURCES field_test.cpp LIBRARIES ot_test_screen)
 add_dependencies(test-field ot-field)
 
+ot_test(dictionary SOURCES dictionary_test.cpp LIBRARIES ot_test_screen)
+add_dependencies(test-dictionary ot-dictionary)
+
 if(TARGET ot-shape)
   ot_test(shape SOURCES shape_test.cpp LIBRARIES ot_test_screen ot::mesh_io)
   add_dependencies(test-shape ot-shape)

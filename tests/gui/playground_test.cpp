@@ -44,6 +44,19 @@ TEST_CASE("bumps at 40 and 100 with weights 0.3 and 0.7 have a mean of 82 in eve
   }
 }
 
+TEST_CASE("every method copes with single cells") {
+  for (const std::vector<std::size_t>& shape : {std::vector<std::size_t>{32}, {4, 8}}) {
+    std::vector<Grid> spikes(2, {shape, std::vector<double>(32)});
+    spikes[0].values[3] = spikes[1].values[28] = 1;
+    for (int k = 0; k <= static_cast<int>(Technique::exponential); ++k) {
+      CAPTURE(k);
+      const auto solver = make_interpolator(static_cast<Technique>(k), spikes);
+      CHECK(solver->at({}).sum() == Approx(1));
+      CHECK(solver->status == Status::converged);
+    }
+  }
+}
+
 TEST_CASE("in the plane, every transport method carries three discs to the disc between them") {
   const auto disc = [](const Eigen::Vector2d& centre) {
     Grid grid{{40, 48}};

@@ -5,6 +5,9 @@
 //   y − Q R y = z for each atom,   Σ weight × y = u + t,   t + S t = z if debiased, or else t = 0.
 // Then the gradient by an atom's weight is −Σ barycenter × z × g, and by its histogram weight × R
 // y. This is the barycenter's own iteration made linear, and it keeps no history.
+//
+// Unbalanced, with τ = 1 − slack, Q R has a factor τ², and each weight is scaled in each cell by
+// its plan's share of the barycenter there, exp(−g × slack / τ).
 
 #include <fmt/format.h>
 
@@ -37,7 +40,11 @@ class Adjoint {
       missing -= weights_[s] * level.atoms[s].adjoint.value;
     }
     level.for_atoms(active_, [&](int s) {
-      level.atoms[s].adjoint.value += missing;
+      if (level.slack > 0) {
+        work_[s].shares = shares_of(s);
+      } else {
+        level.atoms[s].adjoint.value += missing;
+      }
       level.kernel->to_sources(level.atoms[s].g.value, work_[s].row_sums);
     });
   }
@@ -55,6 +62,7 @@ class Adjoint {
       Field scratch;
       average(to_sources, atom.g.value, work.row_sums, atom.adjoint.value, scratch, work.rows);
       average(to_targets, atom.f, atom.sums, work.rows, scratch, work.columns);
+      if (level_.slack > 0) work.columns *= std::pow(1 - level_.slack, 2);
     });
     Iterate& t = level_.debias_adjoint;
     if (level_.debiased())
@@ -63,7 +71,13 @@ class Adjoint {
       const auto part = [&](Field& field) { return field.segment(start, count); };
       ChunkStep step(start, count);
       Chunk z = part(u_);
-      for (const int s : active_) z -= weights_[s] * part(work_[s].columns);
+      for (const int s : active_) {
+        if (level_.slack > 0) {
+          z -= weights_[s] * part(work_[s].shares) * part(work_[s].columns);
+        } else {
+          z -= weights_[s] * part(work_[s].columns);
+        }
+      }
       if (level_.debiased()) {
         step.move(t, (z - part(self_means_)) / 2, 1);
         z += part(t.value);
@@ -85,13 +99,21 @@ class Adjoint {
     const Field pull = masses_ * (z_ - (masses_ * z_).sum());
     Vector gradient(level_.atoms.size());
     for (Index s = 0; s < gradient.size(); ++s)
-      gradient[s] = -(pull * level_.atoms[s].g.value).sum();
+      gradient[s] = level_.slack > 0 ? (masses_ * z_ * (shares_of(s) - 1)).sum() / level_.slack
+                                     : -(pull * level_.atoms[s].g.value).sum();
     return gradient.array() - gradient.mean();
   }
 
   [[nodiscard]] Vector by_histogram(int s) const {
     if (weights_[s] == 0) return Vector::Zero(u_.size());
-    return weights_[s] * (work_[s].rows - work_[s].rows.mean());
+    Field gradient = weights_[s] * work_[s].rows;
+    if (level_.slack > 0) {
+      // Times the plan's marginal over the histogram, and over the barycenter's own mass.
+      const Atom& atom = level_.atoms[s];
+      gradient *= (1 - level_.slack) / exp_of(level_.logs).sum() *
+                  exp_of((-level_.slack * (atom.log_masses - work_[s].row_sums)).min(50));
+    }
+    return gradient - gradient.mean();
   }
 
  private:
@@ -99,7 +121,12 @@ class Adjoint {
     Field row_sums;
     Field rows;     ///< R y
     Field columns;  ///< Q R y
+    Field shares;   ///< If it is unbalanced.
   };
+
+  [[nodiscard]] Field shares_of(Index s) const {
+    return exp_of((level_.slack * (level_.atoms[s].sums - level_.logs)).min(50));
+  }
 
   void resume(Iterate& iterate) const {
     if (iterate.value.size() == 0 || level_.debiased()) iterate.value.setZero(u_.size());
@@ -121,7 +148,7 @@ class Adjoint {
 }  // namespace
 
 BarycenterGradient Barycenters::gradient(const Vector& by_masses, const BarycenterOptions& options,
-                                         double floor, bool by_histograms) {
+                                         double floor, bool by_histograms, int patience) {
   check_goal(options.tolerance, options.max_iterations);
   if (solved_level_ < 0) throw InputError("a gradient needs a solve that has converged");
   if (by_masses.size() != cells(solved_level_) || !by_masses.allFinite()) {
@@ -130,6 +157,7 @@ BarycenterGradient Barycenters::gradient(const Vector& by_masses, const Barycent
   }
   if (std::ssize(active_) < weights_.size()) {
     BarycenterOptions again = options;
+    again.rho = rho_;
     again.debiased = levels_[solved_level_].debiased();
     const Status status = solve(Vector(weights_), again, solved_level_, true).status;
     if (status != Status::converged) return {status};
@@ -150,7 +178,8 @@ BarycenterGradient Barycenters::gradient(const Vector& by_masses, const Barycent
     momentum.record(adjoint.step(momentum.share()));
     // Debiasing is a deconvolution, cut short. Its derivative must be cut short alike.
     const bool matched =
-        levels_[solved_level_].debiased() && count >= std::max<std::int64_t>(level_iterations_, 5);
+        count == patience || (levels_[solved_level_].debiased() &&
+                              count >= std::max<std::int64_t>(level_iterations_, 5));
     if (count < check && !matched) continue;
     check += std::max(3, check / 3);
     result.weights = adjoint.by_weights();

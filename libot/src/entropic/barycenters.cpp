@@ -82,7 +82,7 @@ void Barycenters::start_level(int index, bool debiased) {
   level.debias.value.setZero(debiased ? size : 0);
   level.debias.rest();
   // The weighted mean of the g must equal the debiasing term.
-  for_chunks(size, [&](Index start, Index count) {
+  for_chunks(level.slack > 0 ? 0 : size, [&](Index start, Index count) {
     Chunk excess = Chunk::Zero(count);
     for (const int s : active_)
       excess += weights_[s] * level.atoms[s].g.value.segment(start, count);
@@ -96,6 +96,7 @@ Residual Barycenters::step(Level& level, double share) {
     Atom& atom = level.atoms[s];
     level.kernel->to_sources(atom.g.value, atom.f);
     subtract(atom.log_masses, 1, atom.f, atom.f);
+    if (level.slack > 0) atom.f *= 1 - level.slack;
     level.kernel->to_targets(atom.f, atom.sums);
   });
   if (level.debiased()) level.kernel->to_targets(level.debias.value, level.logs);
@@ -112,6 +113,20 @@ Residual Barycenters::step(Level& level, double share) {
     ChunkStep step(start, count);
     Chunk logs = Chunk::Zero(count);
     for (const int s : active_) logs += weights_[s] * part(level.atoms[s].sums);
+    if (level.slack > 0) {
+      // A power mean in place of the geometric one.
+      Chunk mean = Chunk::Zero(count);
+      Chunk top = Chunk::Constant(count, log_zero);
+      for (const int s : active_)
+        top = weights_[s] > 0 ? Chunk(top.max(part(level.atoms[s].sums))) : top;
+      for (const int s : active_) {
+        Chunk power = (level.slack * (part(level.atoms[s].sums) - top)).min(0);
+        exponentiate(power.data(), count);
+        mean += weights_[s] * power;
+      }
+      take_logarithms(mean.data(), count);
+      logs = top + mean / level.slack;
+    }
     if (level.debiased()) {
       step.move(level.debias, (logs - part(level.logs)) / 2, 1);
       logs += part(level.debias.value);
@@ -120,7 +135,7 @@ Residual Barycenters::step(Level& level, double share) {
       Atom& atom = level.atoms[s];
       // A gradient needs even the atoms of little or no weight to be solved.
       const double say = std::max(weights_[s], 0.1 / static_cast<double>(active_.size()));
-      step.move(atom.g, logs - part(atom.sums) - part(atom.g.value), say);
+      step.move(atom.g, (1 - level.slack) * (logs - part(atom.sums)) - part(atom.g.value), say);
     }
     const Chunk factor = step.factor(share, true);
     for (const int s : active_) step.overshoot(level.atoms[s].g, factor);
@@ -129,6 +144,7 @@ Residual Barycenters::step(Level& level, double share) {
     exponentiate(logs.data(), count);
     return Totals{step.residual(logs), logs.sum()};
   });
+  if (level.slack > 0) return {mass > 1e-200 ? residual.error / mass : 1, residual.alignment};
   // Plans that have yet to meet have little common mass to weigh their mismatch by.
   return {std::max(residual.error, std::abs(mass - 1)), residual.alignment};
 }
@@ -140,6 +156,9 @@ Barycenter Barycenters::solve(const Vector& weights, const BarycenterOptions& op
   if (weights.size() != 0 && weights.size() != count) {
     throw InputError(fmt::format("{} weights for {} histograms", weights.size(), count));
   }
+  if (!(options.rho > 0) || (options.debiased && std::isfinite(options.rho)))
+    throw InputError("rho must be positive, and an unbalanced barycenter cannot be debiased");
+  rho_ = options.rho;
   weights_ = normalized_masses(weights, count, "weights");
   active_.clear();
   for (int s = 0; s < count; ++s) {
@@ -157,6 +176,7 @@ Barycenter Barycenters::solve(const Vector& weights, const BarycenterOptions& op
       level.precision = precision_for(goal.tolerance);
       level.kernel = ladder_->kernel(index, level.precision);
     }
+    level.slack = ladder_->epsilon(index) / (rho_ + ladder_->epsilon(index));
     start_level(index, options.debiased);
     level_iterations_ = -tally.iterations;
     if (!iterate([&](double share) { return step(level, share); }, goal,

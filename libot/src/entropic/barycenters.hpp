@@ -28,6 +28,7 @@ struct Level {
   Field logs;      ///< Of the barycenter.
   Iterate debias;  ///< The scaling of its plan to itself. Empty unless it is debiased.
   Iterate debias_adjoint;
+  double slack = 0;  ///< ε / (ρ + ε): the share of each step that an unbalanced plan leaves out.
 
   [[nodiscard]] bool debiased() const { return debias.value.size() > 0; }
 
@@ -54,9 +55,15 @@ class Barycenters {
                    bool all_atoms);
 
   /// On the level of the last solve. It stops once the gradient by the weights has settled to
-  /// `options.tolerance` of its size plus `floor`.
+  /// `options.tolerance` of its size plus `floor`, or after `patience` iterations if that is
+  /// positive.
   BarycenterGradient gradient(const Vector& by_masses, const BarycenterOptions& options,
-                              double floor, bool by_histograms);
+                              double floor, bool by_histograms, int patience = 0);
+
+  /// As many as before. The next solve still starts from the last.
+  void change_histograms(const std::vector<Vector>& histograms) {
+    set_histograms(histograms, cells(0));
+  }
 
   [[nodiscard]] const Ladder& ladder() const { return *ladder_; }
   [[nodiscard]] Index cells(int level) const { return levels_[level].atoms[0].log_masses.size(); }
@@ -70,6 +77,7 @@ class Barycenters {
   std::vector<Level> levels_;
   Vector weights_;
   std::vector<int> active_;
+  double rho_ = 0;
   int solved_level_ = -1;
   std::int64_t level_iterations_ = 0;  ///< Of the last solve, on that level.
 };

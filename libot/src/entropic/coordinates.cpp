@@ -1,8 +1,7 @@
 #include "ot/entropic/coordinates.hpp"
 
 #include "entropic/barycenters.hpp"
-#include "entropic/descent.hpp"
-#include "entropic/scalings.hpp"
+#include "entropic/losses.hpp"
 #include "ot/core/error.hpp"
 
 namespace ot {
@@ -21,11 +20,6 @@ Status count_evaluation(Coordinates& result, const CoordinatesOptions& options) 
   ++result.evaluations;
   return Status::converged;
 }
-
-struct Pulled {
-  Status status;
-  Evaluation evaluation;
-};
 
 /// A loss of the barycenter, with its gradient by the weights. `steepest`, the largest such
 /// gradient so far, sets the scale of errors. A loss that gives nothing has been cut short.
@@ -98,8 +92,15 @@ class Search {
 
   /// With its gradient by the masses. On every level it estimates the loss on the finest.
   std::optional<Evaluation> loss(const Vector& masses, int level) {
-    if (options_.loss == Loss::wasserstein) return divergence(masses, targets_[level], level);
-    if (!options_.debiased) return pointwise(masses, targets_[level], level);
+    if (options_.loss == Loss::wasserstein) {
+      const auto [status, evaluation] =
+          divergence(engine_.ladder(), level, masses, targets_[level],
+                     solve_options(options_, {}).tolerance, options_.progress.stop);
+      return check(status) ? std::optional(evaluation) : std::nullopt;
+    }
+    const double scale =
+        static_cast<double>(engine_.cells(level)) / static_cast<double>(engine_.cells(0));
+    if (!options_.debiased) return pointwise(options_.loss, masses, targets_[level], scale);
     const std::unique_ptr<Kernel> kernel = engine_.ladder().kernel(level, Precision::full);
     const auto apply = [&](const Field& in, Field& out) { kernel->to_targets(in, out); };
     const Field flat = Field::Zero(masses.size());
@@ -110,38 +111,11 @@ class Search {
       apply(log_of(sharp) - totals, scratch);
       return exp_of(scratch);
     };
-    const Evaluation soft = pointwise(blurred(masses), blurred(targets_[level]), level);
+    const Evaluation soft =
+        pointwise(options_.loss, blurred(masses), blurred(targets_[level]), scale);
     Field gradient;
     average(apply, flat, totals, soft.gradient, scratch, gradient);
     return Evaluation{soft.value, gradient};
-  }
-
-  [[nodiscard]] Evaluation pointwise(const Field& p, const Field& q, int level) const {
-    if (options_.loss == Loss::l2) {
-      const double scale =
-          static_cast<double>(engine_.cells(level)) / static_cast<double>(engine_.cells(0));
-      return Evaluation{scale * (p - q).square().sum() / 2, scale * (p - q)};
-    }
-    if (options_.loss == Loss::l1) return Evaluation{(p - q).abs().sum(), (p - q).sign()};
-    const double floor = 1e-6 / static_cast<double>(q.size());
-    const Field log_ratio = log_of((p + floor) / (q + floor));
-    return Evaluation{((p + floor) * log_ratio).sum(), log_ratio};
-  }
-
-  std::optional<Evaluation> divergence(const Field& p, const Field& q, int level) {
-    const Ladder& ladder = engine_.ladder();
-    const PairGoal goal{solve_options(options_, {}).tolerance, BarycenterOptions{}.max_iterations};
-    const Progress silent{options_.progress.stop};
-    const Scalings between = solve_pair(ladder, level, p, q, goal, silent);
-    const Scalings own = solve_self(ladder, level, p, goal, silent);
-    const Scalings other = solve_self(ladder, level, q, goal, silent);
-    if (!check(between.tally.status) || !check(own.tally.status) || !check(other.tally.status))
-      return {};
-    // Far from the mass the potentials grow without bound, but weigh nothing.
-    Field gradient = ladder.epsilon(level) * (between.source - own.target);
-    const double mean = (gradient * p).sum();
-    return Evaluation{between.objective - (own.objective + other.objective) / 2,
-                      (p > 1e-30).select(gradient, mean)};
   }
 
   std::optional<Evaluation> evaluate(const Vector& weights, int level) {

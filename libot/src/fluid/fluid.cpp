@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <Eigen/SparseCore>
 #include <cmath>
@@ -141,9 +142,11 @@ Array Fluid::velocity(double t) const {
 Fluid fluid_transport(const Grid& source, const Grid& target, const FluidOptions& options) {
   const Index cells = checked_cells(source.shape, "source");
   if (source.shape.size() > 2 || source.shape != target.shape)
-    throw InputError("a flow needs grids of one shape, with one or two dimensions");
-  if (options.steps < 1 || !(options.tolerance > 0))
-    throw InputError("the steps and the tolerance must be positive");
+    throw InputError(
+        fmt::format("a flow needs grids of one shape, with one or two dimensions, not {} and {}",
+                    fmt::join(source.shape, "×"), fmt::join(target.shape, "×")));
+  if (options.steps < 2 || !(options.tolerance > 0))
+    throw InputError("a flow needs two steps or more, and a positive tolerance");
   if (cells * options.steps > max_fluid_size) {
     throw InputError(fmt::format("{} cells × {} steps are past the limit of {}", cells,
                                  options.steps, max_fluid_size));

@@ -2,7 +2,7 @@ include(${PROJECT_SOURCE_DIR}/third_party/io.cmake)
 
 ot_library(io
   input.cpp numbered.cpp output.cpp process.cpp video.cpp grid.cpp brdf.cpp
-  array.cpp npy.cpp text_fields.cpp text_reader.cpp text_writer.cpp
+  array.cpp npy.cpp text_fields.cpp text_reader.cpp text_writer.cpp words.cpp
   image.cpp colour.cpp develop.cpp jpeg.cpp png.cpp pnm.cpp radiance.cpp stb.cpp)
 target_include_directories(ot_io SYSTEM PRIVATE ${OT_STB_INCLUDE_DIR})
 target_link_libraries(ot_io PRIVATE

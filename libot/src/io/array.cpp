@@ -53,13 +53,19 @@ void write_array(const std::filesystem::path& path, const Array& array,
   const std::string type = extension(path);
   naming(path, [&] { check_writable(array, type, columns); });
   OutputFile file(path);
+  write_array(file, type, array, columns);
+  file.commit();
+}
+
+void write_array(OutputFile& file, const std::string& type, const Array& array,
+                 std::span<const std::string> columns) {
+  check_writable(array, type, columns);
   if (type == ".npy") {
     file.write(npy_header(array.shape));
     file.write({reinterpret_cast<const char*>(array.values.data()), 8 * array.values.size()});
   } else {
     write_text(file, array, type == ".csv" ? ',' : type == ".tsv" ? '\t' : ' ', columns);
   }
-  file.commit();
 }
 
 }  // namespace ot::io

@@ -60,7 +60,8 @@ Matrix random_bases(int count, Index dimension, std::uint64_t seed) {
 Matrix slice_directions(int count, Index dimension, std::uint64_t seed) {
   if (count < 1 || dimension < 1)
     throw InputError("there must be at least one direction and one dimension");
-  if (dimension != 2) return sliced::random_bases(count, dimension, seed);
+  // Not those that a matching with this seed has just made perfect.
+  if (dimension != 2) return sliced::random_bases(count, dimension, ~seed);
   std::mt19937_64 random(seed);
   const double start = draw(random);
   return Matrix::NullaryExpr(count, 2, [&](Index k, Index axis) {

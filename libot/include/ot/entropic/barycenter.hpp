@@ -3,6 +3,7 @@
 // Entropic barycenters: the histogram p that minimises Σ weight[s] × (entropic cost from p to s).
 // They are stable at every blur and with empty regions. Bad input throws InputError.
 
+#include <limits>
 #include <memory>
 #include <variant>
 #include <vector>
@@ -36,6 +37,10 @@ struct BarycenterOptions {
   double tolerance = 5e-4;
   int max_iterations = 100'000;
   Progress progress;
+  /// Unbalanced barycenters: the plans only pay ρ KL for leaving their marginals, so mass fades in
+  /// and out rather than travel much further than √ρ. The result is still scaled to sum to 1. In
+  /// units of cost; infinity holds the marginals exactly. It cannot be debiased.
+  double rho = std::numeric_limits<double>::infinity();
 };
 
 struct [[nodiscard]] Barycenter {

@@ -20,4 +20,10 @@ Array read_array(const std::filesystem::path& path);
 void write_array(const std::filesystem::path& path, const Array& array,
                  std::span<const std::string> columns = {});
 
+class OutputFile;
+
+/// The same into a file that the caller commits, in the format of a lower-case extension.
+void write_array(OutputFile& file, const std::string& type, const Array& array,
+                 std::span<const std::string> columns = {});
+
 }  // namespace ot::io

@@ -41,7 +41,7 @@ class Entropic final : public Base {
                                               .wants_divergence = debiased_,
                                               .progress = {problem.options.progress.stop}});
     if (!holds(found.status)) return {};
-    Coupling result{debiased_ ? found.divergence : found.cost};
+    Coupling result{debiased_ ? std::max(found.divergence, 0.0) : found.cost};
     for (const auto& [i, j, mass] : found.plan)
       result.moves.push_back({problem.place(i), problem.place(j), mass});
     if (!problem.on_line())

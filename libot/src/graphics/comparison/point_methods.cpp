@@ -26,10 +26,16 @@ class OfPoints : public Base {
  protected:
   using Base::Base;
 
-  /// Evenly spread ones for each input.
+  /// Evenly spread ones for each input. On a line they have one coordinate.
   std::vector<Cloud> sample() {
     std::vector<Cloud> clouds;
     for (Index k = 0; k < problem.count(); ++k) {
+      if (problem.on_line()) {
+        const Vector places =
+            transport_on_line(Vector::Ones(problem.options.points), problem.masses[k]).map;
+        clouds.push_back({places});
+        continue;
+      }
       BlueNoise found = blue_noise(domain_of(problem, k), {problem.options.points,
                                                            6,
                                                            0.3,
@@ -105,10 +111,7 @@ class Exact final : public OfPoints {
 
 class Sliced final : public OfPoints {
  public:
-  explicit Sliced(Problem given) : OfPoints(std::move(given)), clouds_(sample()) {
-    for (Cloud& cloud : clouds_)
-      cloud.points = Matrix(cloud.points.rightCols(problem.on_line() ? 1 : cloud.points.cols()));
-  }
+  explicit Sliced(Problem given) : OfPoints(std::move(given)), clouds_(sample()) {}
 
   Coupling coupling() override {
     if (status != Status::converged) return {};

@@ -1,0 +1,144 @@
+#include "dictionary/trainer.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "dictionary/figures.hpp"
+#include "ot/io/array.hpp"
+#include "ot/io/image.hpp"
+#include "ot/io/output.hpp"
+
+namespace ot::demo {
+namespace {
+
+constexpr double checkpoint_seconds = 5;
+
+std::vector<Baseline> baselines_of(const Matrix& inputs, int atoms) {
+  std::vector<Baseline> all{{"pca", "PCA", pca(inputs, atoms)},
+                            {"nmf", "NMF", nmf(inputs, atoms)},
+                            {"k_svd", "K-SVD", k_svd(inputs, atoms)}};
+  for (Baseline& baseline : all)
+    baseline.psnr = psnr(inputs, baseline.model.weights * baseline.model.atoms);
+  return all;
+}
+
+Array array_of(const Matrix& rows, std::vector<std::size_t> shape) {
+  shape.insert(shape.begin(), rows.rows());
+  return {shape, {rows.data(), rows.data() + rows.size()}};
+}
+
+}  // namespace
+
+void Trainer::start_afresh(const TrainingSettings& settings, viewer::JobContext& context) {
+  last_.reset();
+  const bool resumes = !settings.checkpoint.empty() && std::filesystem::exists(settings.checkpoint);
+  const std::filesystem::path saved = resumes ? settings.checkpoint : settings.from;
+  State state = saved.empty() ? State{.model = settings.model} : read_state(saved);
+  const auto corpus = std::make_shared<Corpus>(read_corpus(settings.corpus, state.places, context));
+  if (context.progress.cancelled()) return;
+  if (!saved.empty() && corpus->places.shape != state.places.shape) {
+    throw InputError(fmt::format("{}: its atoms have the shape {}, but the inputs have {}",
+                                 saved.string(), fmt::join(state.places.shape, "×"),
+                                 fmt::join(corpus->places.shape, "×")));
+  }
+  if (state.names != corpus->names) {
+    if (resumes)
+      throw InputError(
+          saved.string() +
+          ": this checkpoint is of other inputs; give it to --from, and name a new one");
+    state.dictionary.weights = {};
+    state.losses.clear();
+  }
+  state.places = corpus->places;
+  state.names = corpus->names;
+  if (state.model.blur == 0) state.model.blur = state.places.are_words() ? 0.25 : 0.7;
+  const int atoms =
+      saved.empty() ? settings.atoms : static_cast<int>(state.dictionary.atoms.rows());
+  if (const double bytes =
+          DictionaryLearner::memory(corpus->inputs.rows(), corpus->inputs.cols(), atoms);
+      bytes > program::memory_limit()) {
+    throw InputError(fmt::format(
+        "{} inputs of {} cells with {} atoms need {:.0f} GB, which is past the {:.0f} GB here",
+        corpus->inputs.rows(), corpus->inputs.cols(), atoms, bytes / 1e9,
+        program::memory_limit() / 1e9));
+  }
+  context.progress.report(0, "Fitting the linear models");
+  now_ = {corpus, std::make_shared<std::vector<Baseline>>(baselines_of(corpus->inputs, atoms)),
+          std::move(state)};
+  last_ = settings;
+}
+
+Status Trainer::run(const TrainingSettings& settings, viewer::JobContext& context,
+                    const Publish& publish) {
+  if (!settings.learns && settings.from.empty() && settings.checkpoint.empty() && !settings.watched)
+    throw InputError("--no-learn needs a dictionary to code on (--from)");
+  if (!settings.checkpoint.empty()) io::check_output(settings.checkpoint, settings.corpus.files);
+  if (!last_ || last_->corpus != settings.corpus || last_->model != settings.model ||
+      last_->atoms != settings.atoms)
+    start_afresh(settings, context);
+  if (context.progress.cancelled()) return Status::cancelled;
+
+  State& state = now_.state;
+  const bool has_atoms = state.dictionary.atoms.size() > 0;
+  // The first step evaluates the last one's dictionary again.
+  std::vector<double> earlier = state.losses;
+  if (!earlier.empty()) earlier.pop_back();
+  DictionaryLearner learner(state.places.support(state.model.blur), now_.corpus->inputs,
+                            {settings.atoms, state.model.loss, state.rho(), state.dictionary,
+                             settings.learns || !has_atoms, settings.tolerance,
+                             settings.learns || has_atoms ? settings.max_steps : 0});
+  const auto store = [&] {
+    if (!settings.checkpoint.empty() && state.dictionary.weights.size() > 0)
+      io::write_file(settings.checkpoint, encode_state(state));
+  };
+  std::optional<program::Stopwatch> stored;
+  const Status status = learner.run(context.progress, [&] {
+    state.dictionary = learner.dictionary();
+    state.losses = earlier;
+    state.losses.insert(state.losses.end(), learner.losses().begin(), learner.losses().end());
+    now_.reconstructions = learner.reconstructions();
+    now_.psnr = psnr(now_.corpus->inputs, now_.reconstructions);
+    if (settings.watched) publish(std::make_shared<Snapshot>(now_));
+    if (stored && stored->seconds() < checkpoint_seconds) return;
+    store();
+    stored.emplace();
+  });
+  store();
+  if (!learner.losses().empty()) publish(std::make_shared<Snapshot>(now_));
+  return settings.learns || has_atoms || status != Status::iteration_limit ? status
+                                                                           : Status::converged;
+}
+
+void write_folder(const std::filesystem::path& folder, const Snapshot& snapshot,
+                  const program::Paths& inputs) {
+  const State& state = snapshot.state;
+  const auto& [atoms, weights] = state.dictionary;
+  io::NewFolders folders;
+  folders.create(folder);
+  std::deque<io::OutputFile> files;
+  const auto add = [&](const char* name) -> io::OutputFile& {
+    io::check_output(folder / name, inputs);
+    return files.emplace_back(folder / name);
+  };
+  io::write_array(add("atoms.npy"), ".npy", array_of(atoms, state.places.shape));
+  io::write_array(add("weights.npy"), ".npy",
+                  array_of(weights, {static_cast<std::size_t>(atoms.rows())}));
+  io::write_array(add("reconstructions.npy"), ".npy",
+                  array_of(snapshot.reconstructions, state.places.shape));
+  const double peak = snapshot.corpus->inputs.maxCoeff();
+  if (state.places.are_words()) {
+    std::string text;
+    for (Index s = 0; s < atoms.rows(); ++s)
+      text +=
+          fmt::format("{}\n", fmt::join(leading_words(*snapshot.corpus, atoms.row(s), 20), " "));
+    add("words.txt").write(text);
+  } else if (state.places.shape.size() > 1) {
+    add("atoms.png").write(io::encode_image(sheet_of(state.places, atoms, peak), ".png"));
+    add("reconstructions.png")
+        .write(io::encode_image(sheet_of(state.places, snapshot.reconstructions, peak), ".png"));
+  }
+  add("dictionary.json").write(encode_state(state));
+  for (io::OutputFile& file : files) file.commit();
+}
+
+}  // namespace ot::demo
