@@ -5,6 +5,23 @@
 #include "viewer/polygon.hpp"
 
 namespace ot::demo {
+namespace {
+
+/// A short round trip through the places, by cheapest insertion.
+std::vector<Index> tour_of(const Matrix& lengths) {
+  std::vector<Index> tour{0};
+  for (Index next = 1; next < lengths.rows(); ++next) {
+    Index best = 0;
+    Vector::NullaryExpr(next, [&](Index k) {
+      const Index after = tour[(k + 1) % next];
+      return lengths(tour[k], next) + lengths(next, after) - lengths(tour[k], after);
+    }).minCoeff(&best);
+    tour.insert(tour.begin() + best + 1, next);
+  }
+  return tour;
+}
+
+}  // namespace
 
 std::vector<std::string> leading_words(const Corpus& corpus, const Vector& masses, int count) {
   const Eigen::ArrayXd usual = corpus.inputs.colwise().mean();
@@ -47,27 +64,46 @@ std::vector<viewer::Segment> curve_of(const Vector& values, double low, double h
   return segments;
 }
 
-glm::vec2 place_in_simplex(const Vector& weights) {
-  return viewer::place_of({weights.begin(), weights.end()});
+Simplex::Simplex(Matrix weights)
+    : weights_(std::move(weights)), corners_(tour_of(-weights_.transpose() * weights_)) {}
+
+glm::vec2 Simplex::place(const Vector& weights) const {
+  const Vector ordered = weights(corners_);
+  return viewer::place_of({ordered.begin(), ordered.end()});
 }
 
-std::vector<viewer::Segment> simplex_of(const Matrix& weights, bool in_order) {
+Vector Simplex::weights_at(glm::vec2 place) const {
+  const std::vector<double> ordered = viewer::weights_at(place, static_cast<int>(corners_.size()));
+  Vector weights(ordered.size());
+  for (std::size_t k = 0; k < ordered.size(); ++k) weights[corners_[k]] = ordered[k];
+  return weights;
+}
+
+Index Simplex::nearest_input(glm::vec2 place) const {
+  Index nearest = 0;
+  Vector::NullaryExpr(weights_.rows(), [&](Index i) {
+    return glm::distance(this->place(weights_.row(i)), place);
+  }).minCoeff(&nearest);
+  return nearest;
+}
+
+std::vector<viewer::Segment> Simplex::drawing(bool in_order) const {
   std::vector<viewer::Segment> segments;
-  const Index atoms = weights.cols();
+  const Index atoms = weights_.cols();
   for (Index a = 0; a < atoms; ++a) {
     for (Index b = 0; b < a; ++b) {
       const bool outer = a - b == 1 || a - b == atoms - 1;
-      segments.push_back({place_in_simplex(Vector::Unit(atoms, a)),
-                          place_in_simplex(Vector::Unit(atoms, b)),
+      segments.push_back({place(Vector::Unit(atoms, corners_[a])),
+                          place(Vector::Unit(atoms, corners_[b])),
                           {0.6F, 0.62F, 0.68F, outer ? 0.6F : 0.15F},
                           0.008F});
     }
   }
-  std::vector<glm::vec2> places(weights.rows());
-  for (Index i = 0; i < weights.rows(); ++i) places[i] = place_in_simplex(weights.row(i));
+  std::vector<glm::vec2> places(weights_.rows());
+  for (Index i = 0; i < weights_.rows(); ++i) places[i] = place(weights_.row(i));
   if (in_order) viewer::add_path(segments, places, {1, 0.62F, 0.25F, 0.45F}, 0.01F);
-  for (const glm::vec2 place : places)
-    segments.push_back({place, place, {1, 0.62F, 0.25F, 1}, places.size() > 100 ? 0.018F : 0.045F});
+  for (const glm::vec2 dot : places)
+    segments.push_back({dot, dot, {1, 0.62F, 0.25F, 1}, places.size() > 100 ? 0.018F : 0.045F});
   return segments;
 }
 

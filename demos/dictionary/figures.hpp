@@ -15,8 +15,23 @@ Image sheet_of(const Places& places, const Matrix& rows, double peak);
 /// These fill a view from −1 to 1 on both axes.
 std::vector<viewer::Segment> curve_of(const Vector& values, double low, double high,
                                       glm::vec4 colour);
-/// The polygon, and a dot for each row of weights, joined in order if `in_order`.
-std::vector<viewer::Segment> simplex_of(const Matrix& weights, bool in_order);
-glm::vec2 place_in_simplex(const Vector& weights);
+
+/// A polygon with an atom at each corner. Atoms that are used together are neighbours, so that a
+/// cycle of inputs looks like one.
+class Simplex {
+ public:
+  /// A row for each input.
+  explicit Simplex(Matrix weights);
+
+  [[nodiscard]] glm::vec2 place(const Vector& weights) const;
+  [[nodiscard]] Vector weights_at(glm::vec2 place) const;
+  [[nodiscard]] Index nearest_input(glm::vec2 place) const;
+  /// With a dot for each input, joined if they are `in_order`.
+  [[nodiscard]] std::vector<viewer::Segment> drawing(bool in_order) const;
+
+ private:
+  Matrix weights_;
+  std::vector<Index> corners_;
+};
 
 }  // namespace ot::demo

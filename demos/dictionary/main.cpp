@@ -8,7 +8,6 @@
 #include "ot/io/output.hpp"
 #include "viewer/folders.hpp"
 #include "viewer/picture_renderer.hpp"
-#include "viewer/polygon.hpp"
 
 namespace ot::demo {
 namespace {
@@ -68,18 +67,22 @@ class DictionaryDemo final : public viewer::Demo {
         .computed()
         .when(is_new);
     table
-        .number(
-            "--blur", "Blur", settings_.model.blur, 0.1, 20,
-            "Less is sharper and slower. By default 0.7 cells, or 0.25 of the gap between words.")
+        .number("--blur", "Blur", settings_.model.blur, 0.1, 20,
+                "Less is sharper and slower. By default 0.7 cells, 0.4 if a short reach is chosen, "
+                "or 0.25 of the gap between words.")
         .logarithmic()
         .computed()
         .when(is_new);
     table
         .number("--reach", "Reach", settings_.model.reach, 0.5, 1000,
                 "Makes transport unbalanced: mass fades rather than travel further than about "
-                "this. By default it has no limit.")
+                "this. By default the better of 2.5 and no limit.")
         .logarithmic()
-        .expert()
+        .computed()
+        .when([=, this] { return is_new() && !settings_.balanced; });
+    table
+        .toggle("--balanced", "Balanced", settings_.balanced,
+                "All mass travels, however far, whatever the reach.")
         .computed()
         .when(is_new);
     table.section("Learning");
@@ -140,6 +143,7 @@ class DictionaryDemo final : public viewer::Demo {
                                                                 corpus.inputs.maxCoeff()));
           }
           now_ = snapshot;
+          simplex_.emplace(snapshot->state.dictionary.weights);
         });
       });
     };
@@ -175,13 +179,13 @@ class DictionaryDemo final : public viewer::Demo {
                  .note = "drag the knob",
                  .size = {2.3F, 2.3F, 0},
                  .band = 2,
-                 .handle = glm::vec3(knob_.value_or(place_in_simplex(weights.row(chosen_))), 0)};
+                 .handle = glm::vec3(knob_.value_or(simplex_->place(weights.row(chosen_))), 0)};
     for (Index s = 0; s < weights.cols(); ++s)
-      simplex.captions.push_back({1.14F * place_in_simplex(Vector::Unit(weights.cols(), s)),
+      simplex.captions.push_back({1.14F * simplex_->place(Vector::Unit(weights.cols(), s)),
                                   {0.5, 0.5},
                                   std::to_string(s + 1)});
     for (Index i = 0; i < weights.rows() && places.are_words() && weights.rows() <= 24; ++i) {
-      const glm::vec2 place = place_in_simplex(weights.row(i));
+      const glm::vec2 place = simplex_->place(weights.row(i));
       if (std::ranges::any_of(simplex.captions, [&](const viewer::Caption& other) {
             return std::abs(other.place.y - place.y) < 0.13 &&
                    std::abs(other.place.x - place.x) < 0.6 && other.text.size() > 2;
@@ -189,7 +193,7 @@ class DictionaryDemo final : public viewer::Demo {
         continue;
       simplex.captions.push_back(
           {place,
-           {(place.x + 1) / 2, -0.2},
+           {(place.x + 1) / 2, place.y > 0.3 ? 1.2 : -0.2},
            now_->state.names[i].substr(
                0, std::min<std::size_t>(now_->state.names[i].find_first_of("-_."), 14)),
            text_colour});
@@ -212,8 +216,7 @@ class DictionaryDemo final : public viewer::Demo {
     const std::vector<Tile> all = tiles();
     const State& state = now_->state;
     if (view == std::ssize(all))
-      return lines_->draw(simplex_of(state.dictionary.weights,
-                                     !state.places.are_words() && state.names.size() <= 100),
+      return lines_->draw(simplex_->drawing(!state.places.are_words() && state.names.size() <= 100),
                           frame);
     if (view > std::ssize(all)) {
       const Vector logs =
@@ -235,11 +238,8 @@ class DictionaryDemo final : public viewer::Demo {
 
   /// The knob picks the nearest input.
   bool drag(int /*view*/, glm::vec3 handle) override {
-    const Matrix& weights = now_->state.dictionary.weights;
     knob_ = handle;
-    Vector::NullaryExpr(weights.rows(), [&](Index i) {
-      return glm::distance(place_in_simplex(weights.row(i)), *knob_);
-    }).minCoeff(&chosen_);
+    chosen_ = simplex_->nearest_input(handle);
     return false;
   }
 
@@ -270,6 +270,8 @@ class DictionaryDemo final : public viewer::Demo {
     for (const Baseline& baseline : *now_->baselines)
       fields["linear_psnr"][baseline.key] = baseline.psnr;
     fields["loss"] = now_->state.losses.back();
+    fields["blur"] = now_->state.model.blur;
+    fields["reach"] = now_->state.model.reach;
     fields["steps"] = now_->state.losses.size() - 1;
     for (const auto& row : now_->state.dictionary.weights.rowwise())
       fields["weights"].push_back(std::vector(row.begin(), row.end()));
@@ -300,8 +302,8 @@ class DictionaryDemo final : public viewer::Demo {
       all.push_back({fmt::format("Atom {}", s + 1), fmt::format("{:.0f}%", 100 * weights[s]), 0,
                      atoms.row(s)});
     all.push_back({now_->state.names[chosen_], "", 1, now_->corpus->inputs.row(chosen_)});
-    all.push_back(
-        {"Transport", fmt::format("{:.1f} dB", now_->psnr), 1, now_->reconstructions.row(chosen_)});
+    all.push_back({now_->state.model.reach > 0 ? "Unbalanced" : "Transport",
+                   fmt::format("{:.1f} dB", now_->psnr), 1, now_->reconstructions.row(chosen_)});
     for (const Baseline& baseline : *now_->baselines)
       all.push_back({baseline.label, fmt::format("{:.1f} dB", baseline.psnr), 1,
                      baseline.model.weights.row(chosen_) * baseline.model.atoms});
@@ -322,11 +324,9 @@ class DictionaryDemo final : public viewer::Demo {
   [[nodiscard]] Vector knob_weights() const {
     Vector weights = now_->state.dictionary.weights.row(chosen_);
     if (!knob_) return weights;
-    const auto count = static_cast<int>(weights.size());
-    const std::vector<double> here = viewer::weights_at(*knob_, count);
-    const std::vector<double> there = viewer::weights_at(place_in_simplex(weights), count);
     weights =
-        (weights + Vector::Map(here.data(), count) - Vector::Map(there.data(), count)).cwiseMax(0);
+        (weights + simplex_->weights_at(*knob_) - simplex_->weights_at(simplex_->place(weights)))
+            .cwiseMax(0);
     return weights / weights.sum();
   }
 
@@ -335,6 +335,7 @@ class DictionaryDemo final : public viewer::Demo {
   Trainer trainer_;  ///< Only jobs touch it.
   SnapshotPointer now_;
   std::shared_ptr<const Image> thumbnail_;
+  std::optional<Simplex> simplex_;
   Index chosen_ = 0;
   std::optional<glm::vec2> knob_;
   std::pair<SnapshotPointer, std::optional<glm::vec2>> asked_;

@@ -12,6 +12,8 @@ namespace ot::demo {
 namespace {
 
 constexpr double checkpoint_seconds = 5;
+constexpr int trial_steps = 5;
+constexpr double short_reach = 2.5;
 
 std::vector<Baseline> baselines_of(const Matrix& inputs, int atoms) {
   std::vector<Baseline> all{{"pca", "PCA", pca(inputs, atoms)},
@@ -25,6 +27,38 @@ std::vector<Baseline> baselines_of(const Matrix& inputs, int atoms) {
 Array array_of(const Matrix& rows, std::vector<std::size_t> shape) {
   shape.insert(shape.begin(), rows.rows());
   return {shape, {rows.data(), rows.data() + rows.size()}};
+}
+
+/// Goes on from `now`, and keeps it up to date.
+Status learn(Snapshot& now, const TrainingSettings& settings, const Progress& progress,
+             const Trainer::Publish& publish) {
+  State& state = now.state;
+  // The first step evaluates the last one's dictionary again.
+  std::vector<double> earlier = state.losses;
+  if (!earlier.empty()) earlier.pop_back();
+  DictionaryLearner learner(state.places.support(state.model.blur), now.corpus->inputs,
+                            {settings.atoms, state.model.loss, state.rho(), state.dictionary,
+                             settings.learns || state.dictionary.atoms.size() == 0,
+                             settings.tolerance, settings.max_steps});
+  const auto store = [&] {
+    if (!settings.checkpoint.empty() && !learner.losses().empty())
+      io::write_file(settings.checkpoint, encode_state(state));
+  };
+  std::optional<program::Stopwatch> stored;
+  const Status status = learner.run(progress, [&] {
+    state.dictionary = learner.dictionary();
+    state.losses = earlier;
+    state.losses.insert(state.losses.end(), learner.losses().begin(), learner.losses().end());
+    now.reconstructions = learner.reconstructions();
+    now.psnr = psnr(now.corpus->inputs, now.reconstructions);
+    if (settings.watched) publish(std::make_shared<Snapshot>(now));
+    if (stored && stored->seconds() < checkpoint_seconds) return;
+    store();
+    stored.emplace();
+  });
+  store();
+  if (publish && !learner.losses().empty()) publish(std::make_shared<Snapshot>(now));
+  return status;
 }
 
 }  // namespace
@@ -51,6 +85,7 @@ void Trainer::start_afresh(const TrainingSettings& settings, viewer::JobContext&
   }
   state.places = corpus->places;
   state.names = corpus->names;
+  if (settings.balanced && saved.empty()) state.model.reach = 0;
   if (state.model.blur == 0) state.model.blur = state.places.are_words() ? 0.25 : 0.7;
   const int atoms =
       saved.empty() ? settings.atoms : static_cast<int>(state.dictionary.atoms.rows());
@@ -70,43 +105,38 @@ void Trainer::start_afresh(const TrainingSettings& settings, viewer::JobContext&
 
 Status Trainer::run(const TrainingSettings& settings, viewer::JobContext& context,
                     const Publish& publish) {
-  if (!settings.learns && settings.from.empty() && settings.checkpoint.empty() && !settings.watched)
+  if (!settings.learns && settings.from.empty() && !std::filesystem::exists(settings.checkpoint) &&
+      !settings.watched)
     throw InputError("--no-learn needs a dictionary to code on (--from)");
   if (!settings.checkpoint.empty()) io::check_output(settings.checkpoint, settings.corpus.files);
   if (!last_ || last_->corpus != settings.corpus || last_->model != settings.model ||
-      last_->atoms != settings.atoms)
+      last_->atoms != settings.atoms || last_->balanced != settings.balanced)
     start_afresh(settings, context);
   if (context.progress.cancelled()) return Status::cancelled;
 
-  State& state = now_.state;
-  const bool has_atoms = state.dictionary.atoms.size() > 0;
-  // The first step evaluates the last one's dictionary again.
-  std::vector<double> earlier = state.losses;
-  if (!earlier.empty()) earlier.pop_back();
-  DictionaryLearner learner(state.places.support(state.model.blur), now_.corpus->inputs,
-                            {settings.atoms, state.model.loss, state.rho(), state.dictionary,
-                             settings.learns || !has_atoms, settings.tolerance,
-                             settings.learns || has_atoms ? settings.max_steps : 0});
-  const auto store = [&] {
-    if (!settings.checkpoint.empty() && state.dictionary.weights.size() > 0)
-      io::write_file(settings.checkpoint, encode_state(state));
-  };
-  std::optional<program::Stopwatch> stored;
-  const Status status = learner.run(context.progress, [&] {
-    state.dictionary = learner.dictionary();
-    state.losses = earlier;
-    state.losses.insert(state.losses.end(), learner.losses().begin(), learner.losses().end());
-    now_.reconstructions = learner.reconstructions();
-    now_.psnr = psnr(now_.corpus->inputs, now_.reconstructions);
-    if (settings.watched) publish(std::make_shared<Snapshot>(now_));
-    if (stored && stored->seconds() < checkpoint_seconds) return;
-    store();
-    stored.emplace();
-  });
-  store();
-  if (!learner.losses().empty()) publish(std::make_shared<Snapshot>(now_));
-  return settings.learns || has_atoms || status != Status::iteration_limit ? status
-                                                                           : Status::converged;
+  if (now_.state.dictionary.atoms.size() == 0 && !settings.balanced &&
+      now_.state.model.reach == 0) {
+    // Where brightness changes in place, balanced transport must fetch it from afar, and blends of
+    // atoms fit so badly that each input keeps to one. A few steps each way tell which suits.
+    TrainingSettings brief = settings;
+    brief.checkpoint.clear();
+    brief.learns = true;
+    brief.max_steps = std::min(settings.max_steps, trial_steps);
+    std::array<Snapshot, 2> trials{now_, now_};
+    trials[1].state.model.reach = short_reach;
+    // Short transport is as quick with less blur.
+    if (settings.model.blur == 0) trials[1].state.model.blur = std::min(now_.state.model.blur, 0.4);
+    for (Snapshot& trial : trials) {
+      const Status status =
+          learn(trial, brief, context.progress.part(0, 0), settings.watched ? publish : Publish());
+      if (status == Status::cancelled || trial.state.losses.empty()) return status;
+    }
+    now_ = trials[trials[1].state.losses.back() < trials[0].state.losses.back() ? 1 : 0];
+    TrainingSettings rest = settings;
+    rest.max_steps -= brief.max_steps;
+    return learn(now_, rest, context.progress, publish);
+  }
+  return learn(now_, settings, context.progress, publish);
 }
 
 void write_folder(const std::filesystem::path& folder, const Snapshot& snapshot,

@@ -9,6 +9,7 @@ struct TrainingSettings {
   CorpusOptions corpus;
   Model model;
   int atoms = 4;
+  bool balanced = false;  ///< If not, and the model has no reach, both ways are tried.
   bool learns = true;
   double tolerance = DictionaryOptions{}.tolerance;
   int max_steps = DictionaryOptions{}.max_steps;

@@ -69,6 +69,6 @@ ROWS = [
     Row("Dictionary, the whole run (peer: two of their gradients)", 1, whole_run, 1024),
 ]
 STUDIES = [
-    Study("Dictionary quality, in dB", quality),
-    Study("Dictionary against a run ten times as long", longer_run),
+    Study("Study: dictionary quality, in dB", quality),
+    Study("Study: dictionary against a run ten times as long", longer_run),
 ]

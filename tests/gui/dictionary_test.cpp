@@ -1,3 +1,4 @@
+#include <Eigen/Core>
 #include <numeric>
 
 #include "ot/io/array.hpp"
@@ -54,17 +55,17 @@ TEST_CASE("a run resumes from its checkpoint, and new data is coded on the resul
   const Scratch scratch;
   const std::string bumps = write_bumps(scratch, "bumps.csv", {10, 20, 30, 40, 50});
   const std::string checkpoint = scratch / "run.json";
-  report({"ot-dictionary", bumps, "--atoms", "2", "--checkpoint", checkpoint, "--max-steps", "3",
+  report({"ot-dictionary", bumps, "--atoms", "2", "--checkpoint", checkpoint, "--max-steps", "7",
           "-o", scratch / "out"},
          3);
   CHECK(!fs::exists(scratch / "out"));
   const auto early = nlohmann::json::parse(read_bytes(checkpoint));
-  REQUIRE(early["losses"].size() == 4);
+  REQUIRE(early["losses"].size() == 8);
   report({"ot-dictionary", bumps, "--checkpoint", checkpoint, "-o", scratch / "out"});
   const std::string saved = read_bytes(scratch / "out/dictionary.json");
   const auto late = nlohmann::json::parse(saved);
   CHECK(late["losses"][2] == early["losses"][2]);
-  CHECK(late["losses"][3].get<double>() / early["losses"][3].get<double>() ==
+  CHECK(late["losses"][7].get<double>() / early["losses"][7].get<double>() ==
         doctest::Approx(1).epsilon(0.02));
   CHECK(late["losses"].back() < early["losses"].back());
 
@@ -114,6 +115,27 @@ TEST_CASE("texts are grouped by their words, however they are saved") {
   check_refused({"ot-dictionary", texts[0], "--vectors",
                  scratch.write("bad.txt", "ship 0 0\nsail 0 x\n"), "--json"},
                 {"bad.txt", "line 2"});
+}
+
+TEST_CASE("a heartbeat traces a closed loop in the simplex" * doctest::skip(no_data())) {
+  const Scratch scratch;
+  Array frames{{20, 48, 48}};
+  for (int k = 0; k < 20; ++k) {
+    const Array frame = io::read_grid(
+        test::data("dictionary/heart_SCD0000101/" + std::to_string(100 + k).substr(1) + ".png"));
+    for (int i = 0; i < 48 * 48; ++i)
+      frames.values.push_back(frame.values[(104 + 2 * (i / 48)) * 256 + 80 + 2 * (i % 48)]);
+  }
+  io::write_array(scratch / "heart.npy", frames);
+  const auto weights = report({"ot-dictionary", scratch / "heart.npy"})["weights"]
+                           .get<std::vector<std::array<double, 4>>>();
+  const auto apart = [&](int a, int b) {
+    return (Eigen::Vector4d(weights[a].data()) - Eigen::Vector4d(weights[b % 20].data())).norm();
+  };
+  for (int k = 0; k < 20; ++k) {
+    CHECK(apart(k, k + 1) < 0.6);
+    CHECK(apart(k, k + 10) > apart(k, k + 1));
+  }
 }
 
 TEST_CASE("in the window, the knob makes a new image") {

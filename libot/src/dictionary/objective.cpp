@@ -11,20 +11,6 @@ namespace {
 
 using namespace entropic;
 
-/// A short round trip through the places, by cheapest insertion.
-std::vector<Index> tour_of(const Matrix& lengths) {
-  std::vector<Index> tour{0};
-  for (Index next = 1; next < lengths.rows(); ++next) {
-    Index best = 0;
-    Vector::NullaryExpr(next, [&](Index k) {
-      const Index after = tour[(k + 1) % next];
-      return lengths(tour[k], next) + lengths(next, after) - lengths(tour[k], after);
-    }).minCoeff(&best);
-    tour.insert(tour.begin() + best + 1, next);
-  }
-  return tour;
-}
-
 Matrix normalized_rows(Matrix rows, std::string_view name) {
   for (Index i = 0; i < rows.rows(); ++i)
     rows.row(i) = normalized_masses(rows.row(i), rows.cols(), fmt::format("{} {}", name, i));
@@ -77,10 +63,9 @@ Dictionary Objective::first_guess(const Dictionary& start, int atoms) const {
   }
   const Vector mean = inputs_.colwise().mean();
   Matrix apart(inputs_.rows(), guess.atoms.rows());
-  std::vector<Index> picked;
   for (Index s = 0; s < apart.cols(); ++s) {
     if (!given) {
-      Index& furthest = picked.emplace_back();
+      Index furthest = 0;
       (s == 0 ? distances(mean) : Vector(apart.leftCols(s).rowwise().minCoeff()))
           .maxCoeff(&furthest);
       // A trace of the mean lets mass grow wherever any input has some.
@@ -88,12 +73,6 @@ Dictionary Objective::first_guess(const Dictionary& start, int atoms) const {
           inputs_.row(furthest) + 1e-3 * (mean.transpose() - inputs_.row(furthest));
     }
     apart.col(s) = distances(guess.atoms.row(s));
-  }
-  if (!given) {
-    // Neighbours in the list are alike, so that a cycle of inputs looks like one in a polygon.
-    const std::vector<Index> tour = tour_of(apart(picked, Eigen::all).cwiseSqrt());
-    guess.atoms = Matrix(guess.atoms(tour, Eigen::all));
-    apart = Matrix(apart(Eigen::all, tour));
   }
   // Between two atoms these are the weights of a point on their geodesic.
   guess.weights = normalized_rows(

@@ -11,7 +11,6 @@
 namespace ot::semidiscrete {
 namespace {
 
-constexpr int fan_out = SiteTree::fan_out;
 constexpr double unreachable = 1e200;
 
 struct Numbered {
