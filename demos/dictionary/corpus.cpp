@@ -152,8 +152,11 @@ Corpus read_corpus(const CorpusOptions& options, const Places& known, viewer::Jo
     if (files.empty()) grids = sample();
   } else {
     std::vector<std::map<std::string, int>> counts(files.size());
-    viewer::read_all(files.size(), context,
-                     [&](std::size_t k) { counts[k] = io::count_words(files[k]); });
+    viewer::read_all(files.size(), context, [&](std::size_t k) {
+      if (std::ranges::count(io::image_extensions(), io::extension(files[k])) > 0)
+        throw InputError(files[k].string() + ": it is a picture, but this dictionary is of words");
+      counts[k] = io::count_words(files[k]);
+    });
     if (files.empty()) throw InputError("give the texts too");
     if (context.progress.cancelled()) return {};
     corpus.places = known.are_words() ? known : choose_words(counts, vectors, options);
@@ -167,7 +170,10 @@ Corpus read_corpus(const CorpusOptions& options, const Places& known, viewer::Jo
   if (context.progress.cancelled()) return {};
   corpus.places.shape = grids[0].second.shape;
   corpus.inputs.resize(std::ssize(grids), std::ssize(grids[0].second.values));
+  std::uint64_t hash = 0xcbf29ce484222325;
   for (const auto& [name, grid] : grids) {
+    for (const std::byte byte : std::as_bytes(std::span(grid.values)))
+      hash = (hash ^ std::to_integer<std::uint64_t>(byte)) * 0x100000001b3;
     if (grid.shape != corpus.places.shape) {
       throw InputError(fmt::format("{}: its shape is {}, but that of {} is {}", name,
                                    fmt::join(grid.shape, "×"), grids[0].first,
@@ -176,6 +182,7 @@ Corpus read_corpus(const CorpusOptions& options, const Places& known, viewer::Jo
     corpus.inputs.row(std::ssize(corpus.names)) = normalized_masses(grid, name);
     corpus.names.push_back(fs::path(name).filename());
   }
+  corpus.fingerprint = fmt::format("{:016x}", hash);
   return corpus;
 }
 

@@ -38,6 +38,7 @@ struct Corpus {
   Places places;
   Matrix inputs;  ///< One a row. Each sums to 1.
   std::vector<std::string> names;
+  std::string fingerprint;  ///< Of the values as they were read, in order.
 };
 
 /// Texts are counted on the words of `known`, if it has any. Throws InputError.

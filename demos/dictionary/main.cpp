@@ -54,8 +54,26 @@ class DictionaryDemo final : public viewer::Demo {
   }
 
   void declare(program::Parameters& table) override {
-    const auto is_new = [this] { return settings_.from.empty() && settings_.checkpoint.empty(); };
+    const auto is_new = [this] {
+      return settings_.learns && settings_.from.empty() && settings_.checkpoint.empty();
+    };
     const auto has_words = [this] { return now_ && now_->state.places.are_words(); };
+    table.section("Learning");
+    table
+        .toggle("--learn", "Learn", settings_.learns,
+                "Off keeps the atoms as they are and finds only the weights, to stop early or to "
+                "code new inputs.")
+        .computed();
+    table
+        .number("--tolerance", "Tolerance", settings_.tolerance, 0, 1,
+                "It stops once ten steps lower the loss by less than this share.")
+        .expert()
+        .computed();
+    table.number("--max-steps", "", settings_.max_steps, 0, 1e7, "Give up after this many.");
+    table.file("--from", settings_.from,
+               "A saved dictionary to start from. It sets the atoms, loss, blur and reach.");
+    table.file("--checkpoint", settings_.checkpoint,
+               "A .json that is saved every few seconds. If it is there, the run goes on from it.");
     table.section("Model");
     table.number("--atoms", "Atoms", settings_.atoms, 1, 32, "How many there are.")
         .logarithmic()
@@ -85,22 +103,6 @@ class DictionaryDemo final : public viewer::Demo {
                 "All mass travels, however far, whatever the reach.")
         .computed()
         .when(is_new);
-    table.section("Learning");
-    table
-        .toggle("--learn", "Learn", settings_.learns,
-                "Off keeps the atoms as they are and finds only the weights, to stop early or to "
-                "code new inputs.")
-        .computed();
-    table
-        .number("--tolerance", "Tolerance", settings_.tolerance, 0, 1,
-                "It stops once ten steps lower the loss by less than this share.")
-        .expert()
-        .computed();
-    table.number("--max-steps", "", settings_.max_steps, 0, 1e7, "Give up after this many.");
-    table.file("--from", settings_.from,
-               "A saved dictionary to start from. It sets the atoms, loss, blur and reach.");
-    table.file("--checkpoint", settings_.checkpoint,
-               "A .json that is saved every few seconds. If it is there, the run goes on from it.");
     table.section("Reading");
     CorpusOptions& corpus = settings_.corpus;
     table.toggle("--invert", "Dark is mass", corpus.invert, "As in a drawing on white.")
@@ -149,11 +151,15 @@ class DictionaryDemo final : public viewer::Demo {
     };
   }
 
-  void check_output(const program::Paths& /*inputs*/,
+  void check_output(const program::Paths& inputs,
                     const std::filesystem::path& file) const override {
     const std::filesystem::path& from = settings_.from;
     const program::Paths read{from, from.empty() ? from : from / "dictionary.json",
                               settings_.corpus.vectors};
+    std::error_code missing;
+    if (!inputs.empty() && std::filesystem::equivalent(
+                               std::filesystem::absolute(inputs[0]).parent_path(), file, missing))
+      throw InputError(file.string() + ": the inputs are in this folder; name another");
     io::NewFolders trial;
     if (viewer::names_folder(file)) trial.create(file);
     io::check_output(viewer::names_folder(file) ? file / "dictionary.json" : file, read);

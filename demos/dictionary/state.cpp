@@ -42,7 +42,8 @@ State decode(const Json& json) {
               {loss->value, json.at("blur"), json.at("reach")},
               {matrix_of(json.at("atoms")), matrix_of(json.at("weights"))},
               json.at("inputs"),
-              json.at("losses")};
+              json.at("losses"),
+              json.at("fingerprint")};
   const auto& [atoms, weights] = state.dictionary;
   const Index cells = checked_cells(state.places.shape, "its shape");
   const Index words = std::ssize(state.places.words);
@@ -70,6 +71,7 @@ std::string encode_state(const State& state) {
                   {"blur", state.model.blur},
                   {"reach", state.model.reach},
                   {"inputs", state.names},
+                  {"fingerprint", state.fingerprint},
                   {"weights", rows_of(state.dictionary.weights)},
                   {"losses", state.losses},
                   {"words", state.places.words},

@@ -24,6 +24,7 @@ struct State {
   Dictionary dictionary;
   std::vector<std::string> names;  ///< Of the inputs that the weights are for.
   std::vector<double> losses;
+  std::string fingerprint;  ///< That of the inputs' `Corpus`.
 
   [[nodiscard]] double rho() const {
     return model.reach > 0 ? model.reach * model.reach * places.unit_cost() : HUGE_VAL;

@@ -75,7 +75,7 @@ void Trainer::start_afresh(const TrainingSettings& settings, viewer::JobContext&
                                  saved.string(), fmt::join(state.places.shape, "×"),
                                  fmt::join(corpus->places.shape, "×")));
   }
-  if (state.names != corpus->names) {
+  if (state.fingerprint != corpus->fingerprint) {
     if (resumes)
       throw InputError(
           saved.string() +
@@ -85,6 +85,7 @@ void Trainer::start_afresh(const TrainingSettings& settings, viewer::JobContext&
   }
   state.places = corpus->places;
   state.names = corpus->names;
+  state.fingerprint = corpus->fingerprint;
   if (settings.balanced && saved.empty()) state.model.reach = 0;
   if (state.model.blur == 0) state.model.blur = state.places.are_words() ? 0.25 : 0.7;
   const int atoms =

@@ -128,18 +128,15 @@ void Lab::complete(Kept& kept, const Results& results, const Settings& settings,
   const bool wants_frames =
       drawn && (trial.frames.empty() || (!moves && kept.weights != results.weights));
   const bool wants_grid = drawn && settings.show == Show::grid && trial.grid.empty();
-  // A solver hears only the cancellation of the job that made it.
-  if (!kept.solver || (kept.stop.stop_requested() && (wants_frames || wants_grid))) {
+  const std::stop_callback relay(progress.stop, [&] { kept.stop.request_stop(); });
+  if (!kept.solver) {
     InterpolatorOptions options = results.options;
-    options.progress = {kept.stop = progress.stop};
-    const bool first = !kept.solver;
+    options.progress = {kept.stop.get_token()};
     const program::Stopwatch clock;
     kept.solver = make_interpolator(trial.technique, results.inputs, options);
-    if (first) {
-      kept.solver->at({});
-      trial.seconds = clock.seconds();
-      trial.coupling = kept.solver->coupling();
-    }
+    kept.solver->at({});
+    trial.seconds = clock.seconds();
+    trial.coupling = kept.solver->coupling();
   }
   if (wants_frames) {
     trial.frames.clear();

@@ -95,7 +95,7 @@ class Lab {
  private:
   struct Kept {
     std::unique_ptr<Interpolator> solver;
-    std::stop_token stop;
+    std::stop_source stop;  ///< The solver outlives jobs, so it has its own.
     Trial trial;
     std::vector<double> weights;
   };

@@ -136,7 +136,7 @@ void FileDialog::draw_entries(float height) {
 void FileDialog::draw_formats() {
   for (const Format& format : session_.description.formats) {
     if (format.description.empty()) continue;
-    const char* label = format.extension.c_str();
+    const char* label = format.extension.empty() ? "Folder" : format.extension.c_str();
     const ImVec2 size{ui::px(58), 0};
     if (io::extension(name_) == format.extension ? ui::primary_button(label, size)
                                                  : ImGui::Button(label, size)) {

@@ -51,7 +51,7 @@ TEST_CASE(
     CHECK(std::abs(low - 19) < 2);
     CHECK(std::abs(high - 81) < 2);
     CHECK(psnr(inputs, learner.reconstructions()) > 35);
-    CHECK(std::ranges::is_sorted(learner.losses(), std::greater()));
+    CHECK(learner.losses().back() < 0.1 * learner.losses().front());
   }
   for (const auto fit : {pca, nmf, k_svd}) CHECK(psnr_of(inputs, fit(inputs, 2)) < 15);
 }

@@ -109,6 +109,7 @@ TEST_CASE("a disc tears along its diameter with a gap of 2td, in both directions
 TEST_CASE("three boxes in any units blend to the box of their mean sides, and so do their cells") {
   const std::array<Point, 3> sides{{{1, 2, 1}, {3, 1, 1}, {10, 10, 20}}};
   std::vector<MorphShape> shapes;
+  shapes.reserve(sides.size());
   for (const Point& side : sides) shapes.push_back(shape_of(box_mesh(-side / 2, side / 2)));
   const Morph morph = morph_of(shapes, 1000);
   const Vector weights{{0.5, 0.4, 0.1}};

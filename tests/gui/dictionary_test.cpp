@@ -67,9 +67,10 @@ TEST_CASE("a run resumes from its checkpoint, and new data is coded on the resul
   CHECK(late["losses"][2] == early["losses"][2]);
   CHECK(late["losses"][7].get<double>() / early["losses"][7].get<double>() ==
         doctest::Approx(1).epsilon(0.02));
-  CHECK(late["losses"].back() < early["losses"].back());
+  CHECK(late["losses"].back() < 0.8 * early["losses"].back().get<double>());
 
-  const std::string fresh = write_bumps(scratch, "fresh.npy", {20});
+  // Other data under the same name.
+  const std::string fresh = write_bumps(scratch, "bumps.csv", {20, 10, 50, 40, 30});
   const auto coded = report({"ot-dictionary", fresh, "--from", scratch / "out", "--no-learn"});
   CHECK(std::abs(coded["weights"][0][0].get<double>() - late["weights"][1][0].get<double>()) <
         0.005);
@@ -85,11 +86,23 @@ TEST_CASE("a run resumes from its checkpoint, and new data is coded on the resul
   CHECK(read_bytes(scratch / "out/dictionary.json") == saved);
 }
 
+TEST_CASE("learning goes on after the trial of the reach, with every loss") {
+  const Scratch scratch;
+  const std::string bumps = write_bumps(scratch, "bumps.npy", {10, 20, 30, 40, 50});
+  for (const char* loss : {"l2", "l1", "kl", "wasserstein"}) {
+    const Arguments learn{"ot-dictionary", bumps, "--atoms", "2", "--loss", loss};
+    Arguments balanced = learn;
+    balanced.emplace_back("--balanced");
+    CAPTURE(learn.back());
+    CHECK(report(learn)["loss"] < 3 * report(balanced)["loss"].get<double>());
+  }
+}
+
 TEST_CASE("a dictionary of version 1 opens, and a later one is refused") {
   const Scratch scratch;
   std::string text =
       R"({"format":"libot dictionary","version":1,"shape":[3],"loss":"kl","blur":0.1,"reach":0,
-    "inputs":["a"],"weights":[[0.5,0.5]],"losses":[1],"words":[],"vectors":[],"atoms":[[1,0,0],[0,0,1]]})";
+    "inputs":["a"],"fingerprint":"0","weights":[[0.5,0.5]],"losses":[1],"words":[],"vectors":[],"atoms":[[1,0,0],[0,0,1]]})";
   const std::string middle = scratch.write("middle.csv", "0,1,0\n0,2,0\n");
   CHECK(report({"ot-dictionary", middle, "--from", scratch.write("one.json", text),
                 "--no-learn"})["psnr"] > 100);
@@ -150,5 +163,8 @@ TEST_CASE("in the window, the knob makes a new image") {
   CHECK(screen.shows([&](const Image& image) {
     return std::hypot(blob(image).x - before.x, blob(image).y - before.y) > 15;
   }));
+  const Scratch scratch;
+  screen.enter_path("ctrl+s", scratch / "out");
+  CHECK(eventually([&] { return fs::exists(scratch / "out/dictionary.json"); }));
   CHECK(screen.quit() == 0);
 }

@@ -141,6 +141,7 @@ TEST_CASE("the barycenter of three boxes is the box of their mean corners") {
   const Matrix lows{{0, 0, 0}, {5, 1, 0}, {0, -4, 2}};
   const Matrix sides{{1, 2, 1}, {3, 1, 1}, {1, 1, 2}};
   std::vector<Domain> boxes;
+  boxes.reserve(3);
   for (int k = 0; k < 3; ++k) boxes.push_back(Domain::box(lows.row(k), lows.row(k) + sides.row(k)));
   const Vector weights{{0.5, 0.3, 0.2}};
   const Matrix points = match_cells(boxes, weights, {.cells = 2000}).barycenter(weights);

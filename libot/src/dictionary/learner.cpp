@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <deque>
+#include <utility>
 
 #include "dictionary/objective.hpp"
 #include "ot/core/error.hpp"
@@ -54,14 +55,13 @@ class DictionaryLearner::Descent {
       if (std::ssize(losses) > options_.max_steps) return Status::iteration_limit;
       progress.report(1 - std::pow(0.98, losses.size()),
                       options_.learns_atoms ? "Learning" : "Finding the weights");
-      const std::size_t before = losses.size();
       if (const Status status =
               losses.empty() ? move_to(place_, HUGE_VAL, progress.stop) : step(progress.stop);
           status != Status::converged)
         return status;
       settled_ |= losses.size() > 10 &&
                   losses.end()[-11] - losses.back() < options_.tolerance * losses.back();
-      if (on_step && losses.size() > before) on_step();
+      if (on_step && std::exchange(moved_, false)) on_step();
     }
     return Status::converged;
   }
@@ -93,6 +93,7 @@ class DictionaryLearner::Descent {
     gradient_ = gradient;
     reconstructions = std::move(slope.reconstructions);
     losses.push_back(slope.loss);
+    moved_ = true;
     return Status::converged;
   }
 
@@ -149,15 +150,26 @@ class DictionaryLearner::Descent {
   Status step(const std::stop_token& stop) {
     const Vector way = direction();
     const std::size_t before = losses.size();
-    for (int tries = 0; tries < (history_.empty() ? 5 : 2) && losses.size() == before; ++tries) {
+    for (int tries = 0; tries < (history_.empty() ? 6 : 2) && losses.size() == before; ++tries) {
       const Vector place = place_ + (std::pow(0.25, tries) * way).cwiseMax(-1.5).cwiseMin(1.5);
       if (const Status status = move_to(place, losses.back(), stop); status != Status::converged)
         return status;
     }
-    if (losses.size() > before) return Status::converged;
-    settled_ = history_.empty();
-    history_.clear();
-    return Status::converged;
+    if (losses.size() > before) {
+      failures_ = 0;
+      return Status::converged;
+    }
+    if (!history_.empty()) {
+      history_.clear();
+      return Status::converged;
+    }
+    // Not even the gradient leads down, so it, or the loss to beat, may be too rough.
+    settled_ = ++failures_ > 2;
+    if (settled_) return Status::converged;
+    objective_.sharpen();
+    const Status status = move_to(Vector(place_), HUGE_VAL, stop);
+    if (status == Status::converged) losses.erase(losses.end() - 2);
+    return status;
   }
 
   DictionaryOptions options_;
@@ -166,6 +178,8 @@ class DictionaryLearner::Descent {
   Vector gradient_;
   std::deque<Pair> history_;
   std::array<double, 2> factors_{1, 1};
+  int failures_ = 0;  ///< In a row.
+  bool moved_ = false;
   bool settled_ = false;
 };
 

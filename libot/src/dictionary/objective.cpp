@@ -84,8 +84,7 @@ Slope Objective::evaluate(const Dictionary& dictionary, const std::stop_token& s
   const auto count = static_cast<int>(inputs_.rows());
   const std::vector<Vector> atoms(dictionary.atoms.rowwise().begin(),
                                   dictionary.atoms.rowwise().end());
-  // Each gradient goes on from the last, so its errors fade over the steps.
-  const int adjoint_iterations = solvers_.empty() ? 25 : 12;
+  const int adjoint_iterations = solvers_.empty() ? 25 : adjoint_iterations_;
   while (std::ssize(solvers_) < count) solvers_.emplace_back(shared_, atoms);
   Slope slope{.gradient = {{}, Matrix(count, atoms.size())},
               .reconstructions = Matrix(count, inputs_.cols())};

@@ -24,7 +24,11 @@ class Objective {
 
   Slope evaluate(const Dictionary& dictionary, const std::stop_token& stop);
 
-  [[nodiscard]] const Matrix& inputs() const { return inputs_; }
+  /// Makes later evaluations more exact, and dearer.
+  void sharpen() {
+    tolerance_ = std::max(tolerance_ / 4, 1e-5);
+    adjoint_iterations_ = std::min(3 * adjoint_iterations_, 300);
+  }
 
  private:
   /// Squared transport distances, on a coarse level, from a histogram to each input.
@@ -35,6 +39,7 @@ class Objective {
   double rho_;
   bool by_atoms_;
   double tolerance_ = 2e-3;  ///< Of the barycenters. It falls as they come closer to the inputs.
+  int adjoint_iterations_ = 12;   ///< Each gradient goes on from the last, so its errors fade.
   entropic::Barycenters shared_;  ///< Only for its ladder.
   std::vector<entropic::Barycenters> solvers_;
 };
