@@ -23,7 +23,8 @@ def pixels(bench: Bench, k: int) -> Array:
     else:
         picture = io.imread(sorted((bench.data / "photos" / ["warm", "blue"][k]).iterdir())[0])
     resized = transform.resize(picture[..., :3] / picture.max(), (1024, 1280))
-    return np.round(255 * np.asarray(resized, dtype=float)).reshape(-1, 3)
+    levels: Array = np.round(255 * resized).reshape(-1, 3)
+    return levels
 
 
 def colours(bench: Bench) -> Result:
