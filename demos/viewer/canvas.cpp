@@ -79,8 +79,13 @@ void draw_captions(const View& view, const Frame& frame, glm::vec2 corner) {
   for (const auto& [place, pivot, text, colour] : view.captions) {
     const glm::vec2 at(glm::project(glm::vec3(place, 0), frame.view, frame.projection,
                                     viewport_of(frame, corner)));
-    list.AddText(point(glm::floor(at - pivot * vector(ImGui::CalcTextSize(text.c_str())))),
-                 ImGui::GetColorU32({colour.r, colour.g, colour.b, 1}), text.c_str());
+    const glm::vec2 size = vector(ImGui::CalcTextSize(text.c_str()));
+    const glm::vec2 start = glm::floor(at - pivot * size);
+    const glm::vec2 padding(px(3), 0);
+    // The backing keeps the text readable over a bright picture.
+    list.AddRectFilled(point(start - padding), point(start + size + padding),
+                       IM_COL32(0, 0, 0, 210), px(4));
+    list.AddText(point(start), ImGui::GetColorU32({colour.r, colour.g, colour.b, 1}), text.c_str());
   }
   list.PopClipRect();
 }
