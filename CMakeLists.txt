@@ -6,6 +6,8 @@ option(OT_BUILD_DEMOS "Build the demos, which need OpenGL" ${OT_BUILD_PROGRAMS})
 option(OT_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(OT_WITH_CGAL "Build the parts that need CGAL: mesh files and regular triangulations" ${OT_BUILD_PROGRAMS})
 option(OT_WITH_FFTW "Build the parts that need FFTW: Radon barycenters and flows" ${OT_BUILD_PROGRAMS})
+include(CMakeDependentOption)
+cmake_dependent_option(OT_WITH_GPU "Build the GPU back end, which needs EGL" OFF "NOT OT_BUILD_DEMOS" ON)
 option(OT_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,4 +1,4 @@
-# Writes OUTPUT, a C++ file that defines ot::viewer::resource for each of FILES.
+# Writes OUTPUT, a C++ file that defines FUNCTION, which HEADER declares: it gives each of FILES by name.
 set(arrays "")
 set(lookups "")
 foreach(file IN LISTS FILES)
@@ -12,9 +12,9 @@ foreach(file IN LISTS FILES)
 endforeach()
 file(WRITE ${OUTPUT} "#include <stdexcept>
 #include <string>
-#include \"viewer/resources.hpp\"
+#include \"${HEADER}\"
 ${arrays}
-std::string_view ot::viewer::resource(std::string_view name) {
+std::string_view ${FUNCTION}(std::string_view name) {
 ${lookups}  throw std::logic_error(\"no resource named \" + std::string(name));
 }
 ")

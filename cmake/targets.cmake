@@ -18,13 +18,24 @@ function(ot_library area)
   ot_warnings(ot_${area})
 endfunction()
 
+# Generates the source file `output`, in which `function` returns the other arguments' contents.
+function(ot_embed output function header)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+  add_custom_command(
+    OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${output} -DFUNCTION=${function} -DHEADER=${header}
+            "-DFILES=${ARGN}" -P ${script}
+    DEPENDS ${ARGN} ${script}
+    VERBATIM)
+endfunction()
+
 # A doctest program test-<name>, which CTest runs as <name>.
 function(ot_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;ARGUMENTS")
   add_executable(test-${name} ${arg_SOURCES})
   target_link_libraries(test-${name} PRIVATE ot_test_support ${arg_LIBRARIES})
   ot_warnings(test-${name})
-  add_test(NAME ${name} COMMAND test-${name})
+  add_test(NAME ${name} COMMAND test-${name} ${arg_ARGUMENTS})
   set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()
 

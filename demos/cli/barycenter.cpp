@@ -13,6 +13,7 @@
 #include "ot/io/grid.hpp"
 #include "ot/io/image.hpp"
 #include "ot/io/output.hpp"
+#include "program/device.hpp"
 
 namespace ot::cli {
 namespace {
@@ -70,7 +71,7 @@ class Histograms {
       throw InputError(fmt::format("{}: write a grid of {} dimensions as .npy",
                                    command_.output.string(), shape_.size()));
     }
-    support = GridSupport{shape_, blur_};
+    support = GridSupport{shape_, blur_, device.device()};
     if (matrix_.empty()) return;
     const Array costs = io::read_array(matrix_);
     const Index size = all[0].size();
@@ -97,6 +98,7 @@ class Histograms {
   }
 
   Method method = Method::entropic;
+  program::DeviceOption device;
   Support support;
   std::vector<Vector> all;
 
@@ -131,6 +133,7 @@ int barycenter_command(std::span<const std::string> arguments) {
       "Stop at this L1 error of the marginals, or for radon, this relative residual.");
   command.parameters.number("--max-iterations", "", options.max_iterations, 0, 2e9,
                             "Give up after this many.");
+  histograms.device.declare(command.parameters);
   if (!command.parse(arguments)) return 0;
   if (command.inputs.empty()) throw InputError("give at least one grid (see --help)");
   histograms.read();
@@ -143,7 +146,9 @@ int barycenter_command(std::span<const std::string> arguments) {
   const double seconds = clock.seconds();
   histograms.write(result.masses);
   return command.finish(result.status, seconds,
-                        {{"iterations", result.iterations}, {"marginal_error", result.error}},
+                        {{"iterations", result.iterations},
+                         {"marginal_error", result.error},
+                         {"device", histograms.device.used()}},
                         true);
 }
 
@@ -167,6 +172,7 @@ int coordinates_command(std::span<const std::string> arguments) {
                             "Stop when no weight would change by more.");
   command.parameters.number("--max-iterations", "", options.max_evaluations, 0, 2e9,
                             "Give up after this many evaluations of the loss.");
+  histograms.device.declare(command.parameters);
   if (!command.parse(arguments)) return 0;
   if (command.inputs.size() < 2) throw InputError("give Q and at least one more grid (see --help)");
   histograms.read();
@@ -182,7 +188,8 @@ int coordinates_command(std::span<const std::string> arguments) {
   return command.finish(result.status, seconds,
                         {{"weights", std::vector(result.weights.begin(), result.weights.end())},
                          {"loss", result.loss},
-                         {"iterations", result.evaluations}},
+                         {"iterations", result.evaluations},
+                         {"device", histograms.device.used()}},
                         true);
 }
 

@@ -6,6 +6,7 @@
 #include "cli/outputs.hpp"
 #include "cli/pair_inputs.hpp"
 #include "ot/io/array.hpp"
+#include "program/device.hpp"
 
 namespace ot::cli {
 
@@ -38,7 +39,10 @@ int sinkhorn_command(std::span<const std::string> arguments) {
                "Also report the Sinkhorn divergence.");
   table.file("--map", map,
              "Write the barycentric projection: a row for each source, the mean of its targets.");
+  program::DeviceOption device;
+  device.declare(table);
   if (!command.parse(arguments)) return 0;
+  options.device = device.device();
   check_array_output(command.output, inputs.files());
   check_array_output(map, inputs.files());
   program::check_distinct(map, command.output);
@@ -71,7 +75,8 @@ int sinkhorn_command(std::span<const std::string> arguments) {
                        {"iterations", result.iterations},
                        {"epsilon", result.epsilon},
                        {"objective", result.objective},
-                       {"mass", result.mass}};
+                       {"mass", result.mass},
+                       {"device", device.used()}};
   if (options.wants_divergence) fields["divergence"] = result.divergence;
   return command.finish(result.status, seconds, fields, true);
 }

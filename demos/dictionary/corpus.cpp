@@ -128,8 +128,8 @@ double Places::unit_cost() const {
   return nearest[nearest.size() / 2];
 }
 
-Support Places::support(double blur) const {
-  if (!are_words()) return GridSupport{shape, blur};
+Support Places::support(double blur, const Device& device) const {
+  if (!are_words()) return GridSupport{shape, blur, device};
   return MatrixSupport{costs_between(vectors), 2 * blur * blur * unit_cost()};
 }
 

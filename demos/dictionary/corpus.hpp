@@ -13,7 +13,7 @@ struct Places {
 
   [[nodiscard]] bool are_words() const { return !words.empty(); }
   /// For words, a blur of 1 is as wide beside the usual gap to the nearest word as it is on a grid.
-  [[nodiscard]] Support support(double blur) const;
+  [[nodiscard]] Support support(double blur, const Device& device = {}) const;
   /// The square of that gap, or of a cell.
   [[nodiscard]] double unit_cost() const;
 };

@@ -50,6 +50,7 @@ class DictionaryDemo final : public viewer::Demo {
         .formats = {{"", "With no extension: a folder of atoms, weights and reconstructions.",
                      Format::Kind::data},
                     {".json", "Only the dictionary, to resume or to code on.", Format::Kind::data}},
+        .uses_device = true,
     };
   }
 
@@ -130,6 +131,7 @@ class DictionaryDemo final : public viewer::Demo {
     if (!painter_ && request.wants_preview) painter_.emplace(request.wake);
     TrainingSettings settings = settings_;
     settings.corpus.files = files_ = request.inputs;
+    settings.device = request.device;
     settings.watched = request.wants_preview;
     return [this, settings](viewer::JobContext& context) {
       return trainer_.run(settings, context, [&](const SnapshotPointer& snapshot) {

@@ -36,7 +36,8 @@ Status learn(Snapshot& now, const TrainingSettings& settings, const Progress& pr
   // The first step evaluates the last one's dictionary again.
   std::vector<double> earlier = state.losses;
   if (!earlier.empty()) earlier.pop_back();
-  DictionaryLearner learner(state.places.support(state.model.blur), now.corpus->inputs,
+  DictionaryLearner learner(state.places.support(state.model.blur, settings.device),
+                            now.corpus->inputs,
                             {settings.atoms, state.model.loss, state.rho(), state.dictionary,
                              settings.learns || state.dictionary.atoms.size() == 0,
                              settings.tolerance, settings.max_steps});

@@ -16,6 +16,7 @@ struct TrainingSettings {
   std::filesystem::path from;
   std::filesystem::path checkpoint;
   bool watched = false;
+  Device device;
 };
 
 struct Baseline {

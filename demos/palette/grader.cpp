@@ -1,6 +1,7 @@
 #include "palette/grader.hpp"
 
 #include <fmt/format.h>
+#include <oneapi/tbb/parallel_for.h>
 
 #include "ot/io/image.hpp"
 #include "palette/samples.hpp"
@@ -38,6 +39,7 @@ PaletteOptions coarse(PaletteOptions options) {
   options.bins = std::min(options.bins, 21);
   options.blur = std::max(options.blur, 0.8 / (options.bins - 1));
   options.progress = options.progress.part(0, 0);
+  options.device = {};
   return options;
 }
 
@@ -132,8 +134,9 @@ Status Grader::run(GradeSettings settings, viewer::JobContext& context, const Pu
   const viewer::Pictures pictures = cache_.load(sources, context);
   if (context.progress.cancelled()) return Status::cancelled;
   const Palette photo = palette_from(*pictures[0]);
-  std::vector<Palette> references;
-  for (std::size_t k = 1; k <= count; ++k) references.push_back(palette_from(*pictures[k]));
+  std::vector<Palette> references(count);
+  tbb::parallel_for(std::size_t{0}, count,
+                    [&](std::size_t k) { references[k] = palette_from(*pictures[k + 1]); });
 
   Grade grade{.files = settings.files,
               .photo = pictures[0],

@@ -37,6 +37,7 @@ class PaletteDemo final : public viewer::Demo {
                      Format::Kind::data},
                     {"", "", Format::Kind::data}},
         .first_input_is_batch = true,
+        .uses_device = true,
     };
   }
 
@@ -104,6 +105,7 @@ class PaletteDemo final : public viewer::Demo {
     settings.files = request.inputs;
     settings.wants_views = request.wants_views;
     settings.watched = request.wants_preview;
+    settings.options.device = request.device;
     settings.options.blur = blur_ / 255;
     settings.options.weights = weights_for(request.inputs);
     return [this, settings](viewer::JobContext& context) {

@@ -15,7 +15,7 @@ bool same_problem(const Results& a, const Results& b) {
                               return x.shape == y.shape && x.values == y.values;
                             }) &&
          a.options.blur == b.options.blur && a.options.points == b.options.points &&
-         a.options.seed == b.options.seed;
+         a.options.seed == b.options.seed && a.options.device == b.options.device;
 }
 
 std::vector<glm::dvec2> convergence_of(Technique technique, const Results& results,
@@ -76,6 +76,7 @@ Results Lab::gather(const Settings& settings, viewer::JobContext& context) {
   const auto files = files_.load({paths.begin(), paths.end()}, context);
   Results results{.files = paths, .options = settings.options};
   results.options.seed = settings.request.seed;
+  results.options.device = settings.request.device;
   const std::size_t rank = files.empty() ? settings.dimension : files[0]->content.shape.size();
   std::size_t longest = 0;
   for (const auto& file : files) {

@@ -42,6 +42,7 @@ class Playground final : public viewer::Demo {
                     {".npy", "Each method's masses.", Format::Kind::data},
                     {".mp4", "The views through time.", Format::Kind::video},
                     {".gif", "The views through time.", Format::Kind::video}},
+        .uses_device = true,
     };
   }
 

@@ -47,6 +47,7 @@ class ShapeDemo final : public viewer::Demo {
                     {".off", "", Format::Kind::data},
                     {".npy", "The completed shape, as voxels.", Format::Kind::data},
                     {".png", "A picture of it.", Format::Kind::picture}},
+        .uses_device = true,
     };
   }
 
@@ -84,6 +85,7 @@ class ShapeDemo final : public viewer::Demo {
     ShapeSettings settings = settings_;
     settings.request = request;
     settings.files = request.inputs;
+    settings.family.device = request.device;
     settings.family.memory_limit = program::memory_limit();
     if (result_)
       settings.weights = viewer::follow_files(settings.weights, result_->files, request.inputs, 1);

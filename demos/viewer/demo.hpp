@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "ot/core/image.hpp"
+#include "ot/entropic/device.hpp"
 #include "program/command.hpp"
 #include "viewer/worker.hpp"
 
@@ -35,6 +36,7 @@ struct Description {
   /// A folder as the first input stays one input. Any other stands for the files in it.
   bool first_input_is_batch = false;
   bool equal_weights = false;  ///< Without manual weights they are equal, and not searched for.
+  bool uses_device = false;    ///< It takes --device, and solves on `Request::device`.
 };
 
 struct Request {
@@ -44,6 +46,7 @@ struct Request {
   bool wants_views = true;     ///< If not, only `report` and `save` will be called.
   /// Any thread may call this to have `Demo::refresh` called soon.
   std::function<void()> wake;
+  Device device;
 };
 
 /// Words over a view. They are not in exported pictures.

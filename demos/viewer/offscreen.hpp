@@ -1,20 +1,18 @@
 #pragma once
 
+#include <glad/gl.h>
+
+#include <stdexcept>
+
+#include "ot/gpu/context.hpp"
+
 namespace ot::viewer {
 
-/// An OpenGL 3.3 core context that needs no display, current on this thread while it lives.
-class OffscreenContext {
- public:
-  /// Throws std::runtime_error, saying what to install, if there is none.
-  OffscreenContext();
-  OffscreenContext(const OffscreenContext&) = delete;
-  OffscreenContext& operator=(const OffscreenContext&) = delete;
-  ~OffscreenContext();
-
- private:
-  bool open(unsigned platform, void* device);
-
-  void* display_ = nullptr;
+/// A context with no display that is ready to draw.
+struct OffscreenContext : HeadlessContext {
+  OffscreenContext() {
+    if (gladLoadGL(find) == 0) throw std::runtime_error("cannot load OpenGL's functions");
+  }
 };
 
 }  // namespace ot::viewer

@@ -144,8 +144,10 @@ Panel::Click Panel::draw(Session& session, ImVec2 size) {
   Click click = Click::nothing;
   const bool busy = session.activity() || session.stale();
   const ImGuiStyle& style = ImGui::GetStyle();
-  const float footer = (busy ? 2.0F : 1.0F) * (ImGui::GetFrameHeight() + ui::px(8)) +
-                       2 * style.WindowPadding.y - ui::px(8);
+  const std::string& place = session.computed_on();
+  const float footer =
+      (busy || !place.empty() ? 2.0F : 1.0F) * (ImGui::GetFrameHeight() + ui::px(8)) +
+      2 * style.WindowPadding.y - ui::px(8);
 
   ImGui::SetNextWindowPos({0, 0});
   ImGui::SetNextWindowSize({size.x, size.y - footer});
@@ -175,7 +177,13 @@ Panel::Click Panel::draw(Session& session, ImVec2 size) {
   ui::begin_region("footer", {0, size.y - footer}, {size.x, footer});
   ImGui::GetWindowDrawList()->AddLine({0, size.y - footer}, {size.x, size.y - footer},
                                       ui::colour::control);
-  if (busy) draw_activity(session);
+  if (busy) {
+    draw_activity(session);
+  } else if (!place.empty()) {
+    ImGui::AlignTextToFramePadding();
+    ImGui::TextDisabled("%s", ui::fitted(place, ImGui::GetContentRegionAvail().x).c_str());
+    ui::tooltip((place + ". To choose, see Device under More options.").c_str());
+  }
   ImGui::SetCursorPosY(footer - style.WindowPadding.y - ImGui::GetFrameHeight());
   const float square = ImGui::GetFrameHeight();
   const float room = ImGui::GetContentRegionAvail().x - square - 2 * style.ItemSpacing.x;

@@ -30,7 +30,8 @@ struct Display {
 };
 
 int run_headless(Demo& demo, program::Command& command, const Playback& playback,
-                 const Display& display, std::optional<OffscreenContext>& context) {
+                 program::DeviceOption& device, const Display& display,
+                 std::optional<OffscreenContext>& context) {
   bool draws = !display.screenshot.empty();
   if (draws) {
     io::check_extension(display.screenshot, std::vector<std::string>{".png"});
@@ -43,7 +44,7 @@ int run_headless(Demo& demo, program::Command& command, const Playback& playback
   }
 
   std::counting_semaphore<> news(0);
-  Session session(demo, command, playback, {.wants_views = draws}, [&] { news.release(); });
+  Session session(demo, command, playback, device, {.wants_views = draws}, [&] { news.release(); });
   if (draws) context.emplace();
   std::optional<Outcome> outcome;
   {
@@ -78,6 +79,7 @@ int run_headless(Demo& demo, program::Command& command, const Playback& playback
       write_picture(display.screenshot, size, Interface(session, scale, 1).capture(size));
     }
   }
+  if (session.description.uses_device) fields["device"] = device.used();
   return command.finish(outcome->status, outcome->seconds, fields, false);
 }
 
@@ -94,18 +96,20 @@ int run(std::unique_ptr<Demo> demo, int argc, char** argv) {
 
         program::Command command(description.usage);
         Playback playback;
+        program::DeviceOption device;
         Display display;
         running->declare(command.parameters);
         if (running->timeline()) playback.declare(command.parameters);
+        if (description.uses_device) device.declare(command.parameters);
         display.declare(command.general);
         if (!command.parse(arguments)) return 0;
         command.inputs = expand_inputs(command.inputs, description);
 
         if (!command.output.empty() || !display.screenshot.empty() || command.json) {
-          return run_headless(*running, command, playback, display, offscreen);
+          return run_headless(*running, command, playback, device, display, offscreen);
         }
         window.emplace(description.title, display.window, display.scale);
-        Session session(*running, command, playback, {.wants_preview = true}, Window::wake);
+        Session session(*running, command, playback, device, {.wants_preview = true}, Window::wake);
         window->run(session);
         return 0;
       });

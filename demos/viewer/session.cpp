@@ -13,11 +13,12 @@ namespace ot::viewer {
 namespace fs = std::filesystem;
 
 Session::Session(Demo& running, program::Command& parsed, const Playback& playback,
-                 const Request& mode, std::function<void()> wake)
+                 program::DeviceOption& device, const Request& mode, std::function<void()> wake)
     : demo(running),
       command(parsed),
       description(running.describe()),
       playback_(playback),
+      device_(device),
       watched_(mode.wants_preview),
       wants_views_(mode.wants_views),
       wake_(std::move(wake)),
@@ -28,7 +29,9 @@ Session::Session(Demo& running, program::Command& parsed, const Playback& playba
 void Session::recompute() {
   complete_ = job_has_shown_ = outdated_ = false;
   job_start_ = clock_.seconds();
-  worker_.start(demo.compute({command.inputs, command.seed, watched_, wants_views_, wake_}));
+  device_.restart();
+  worker_.start(demo.compute(
+      {command.inputs, command.seed, watched_, wants_views_, wake_, device_.device()}));
 }
 
 void Session::set_inputs(program::Paths files) {
@@ -125,6 +128,7 @@ void Session::finish(const Outcome& outcome) {
   try {
     if (outcome.error) std::rethrow_exception(outcome.error);
     complete_ = outcome.status == Status::converged;
+    if (complete_ && description.uses_device) computed_on_ = device_.description();
     if (complete_) return;
     message = {fmt::format("The computation stopped short: {}.", to_string(outcome.status)), true};
   } catch (const std::exception& error) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "program/device.hpp"
 #include "viewer/exporter.hpp"
 
 namespace ot::viewer {
@@ -14,8 +15,8 @@ class Session {
  public:
   /// `command` holds the inputs and parameters, `mode` what is wanted of each job, and `wake` is as
   /// for `Worker`.
-  Session(Demo& running, program::Command& parsed, const Playback& playback, const Request& mode,
-          std::function<void()> wake);
+  Session(Demo& running, program::Command& parsed, const Playback& playback,
+          program::DeviceOption& device, const Request& mode, std::function<void()> wake);
 
   /// Each starts the computation again. If files turn out to be bad, the last good ones return.
   void set_inputs(program::Paths files);
@@ -54,6 +55,8 @@ class Session {
   [[nodiscard]] bool moving() const { return clock_.seconds() < last_move_ + 0.25; }
   /// Changes whenever the views would look different at one time.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
+  /// Where the last whole result was computed, in words. Empty if the demo has no choice.
+  [[nodiscard]] const std::string& computed_on() const { return computed_on_; }
   /// The command that reproduces what is shown.
   [[nodiscard]] std::string command_line() const;
 
@@ -71,6 +74,8 @@ class Session {
   void advance_export();
 
   const Playback& playback_;
+  program::DeviceOption& device_;
+  std::string computed_on_;
   bool watched_;
   bool wants_views_;
   bool has_result_ = false;

@@ -9,11 +9,13 @@ from pathlib import Path
 import dictionary_rows
 import entropic_rows
 import exact_rows
+import gpu_rows
 import material_rows
 import radon_rows
 import semidiscrete_rows
 import shape_rows
 import sliced_rows
+import torch
 from harness import Bench, print_table
 
 
@@ -28,6 +30,10 @@ def main() -> int:
 
     every_row = exact_rows.ROWS + entropic_rows.ROWS + shape_rows.ROWS + material_rows.ROWS
     every_row += radon_rows.ROWS + semidiscrete_rows.ROWS + sliced_rows.ROWS + dictionary_rows.ROWS
+    if "gpu" in arguments.words:
+        if not torch.cuda.is_available():
+            parser.error("the GPU rows need an NVIDIA card, since the peers run through CUDA")
+        every_row = gpu_rows.ROWS
     rows = [row for row in every_row if chosen(row.name)]
     wants_studies = "study" in arguments.words
     every_study = shape_rows.STUDIES + material_rows.STUDIES + dictionary_rows.STUDIES

@@ -25,13 +25,13 @@ def gradient(bench: Bench) -> Result:
 
 
 def whole_run(bench: Bench) -> Result:
-    run = bench.once("ot-dictionary", heartbeat(bench), "--blur", "1")
+    run = bench.once("ot-dictionary", heartbeat(bench), "--blur", "1", "--device", "cpu")
     return Result(run, published(200), None)
 
 
 def longer_run(bench: Bench) -> None:
     frames = heartbeat(bench)
-    usual = bench.once("ot-dictionary", frames, "--blur", "1").report
+    usual = bench.once("ot-dictionary", frames, "--blur", "1", "--device", "cpu").report
     saved = bench.scratch / "long.json"
     limit = ["--tolerance", "0", "--max-steps", str(10 * usual["steps"]), "--quiet"]
     command = [str(bench.programs / "ot-dictionary"), frames, "--blur", "1", *limit]

@@ -26,7 +26,7 @@ def our_barycenter(bench: Bench, side: int, blur: float) -> tuple[Run, float, Ar
     """The run at default settings, its distance from the converged answer, and that answer."""
     files = [bench.save(f"grid{k}", grid) for k, grid in enumerate(three_grids(bench, side))]
     output = bench.scratch / "barycenter.npy"
-    command = ["barycenter", *files, "--blur", str(blur), "-o", str(output)]
+    command = ["barycenter", *files, "--blur", str(blur), "--device", "cpu", "-o", str(output)]
     bench.run("ot", *command, "--tolerance", "1e-5")
     converged = np.load(output)
     ours = bench.run("ot", *command)
@@ -122,7 +122,7 @@ def palette_files(bench: Bench) -> list[str]:
 
 def palette(*options: str) -> Callable[[Bench], Result]:
     def measure(bench: Bench) -> Result:
-        ours = bench.run("ot-palette", *palette_files(bench), *options)
+        ours = bench.run("ot-palette", *palette_files(bench), "--device", "cpu", *options)
         return Result(ours, THESIS_GRADIENT / matrix_rate(), None)
 
     return measure

@@ -82,6 +82,7 @@ class Row:
     """The least ratio of the peer's time to ours."""
     measure: Callable[[Bench], Result]
     max_megabytes: float = float("inf")
+    max_seconds: float = float("inf")
 
 
 @dataclass(frozen=True)
@@ -124,6 +125,7 @@ def print_table(rows: Sequence[Row], bench: Bench) -> bool:
         result = row.measure(bench)
         ratio = result.peer_seconds / result.ours.seconds
         met = ratio >= row.target and result.ours.megabytes <= row.max_megabytes
+        met &= result.ours.seconds <= row.max_seconds
         right = result.error is None or result.error <= result.max_error
         accurate &= right
         error = "" if result.error is None else f"{result.error:.0e}{'' if right else ' WRONG'}"

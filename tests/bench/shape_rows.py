@@ -127,7 +127,8 @@ def large_files(bench: Bench) -> list[str]:
 def timed(program: str, large: bool, *options: str) -> Callable[[Bench], Result]:
     def measure(bench: Bench) -> Result:
         files = large_files(bench) if large else []
-        ours = bench.run(program, *files, "--resolution", "192", *options)
+        device = ["--device", "cpu"] if program == "ot-shape" else []
+        ours = bench.run(program, *files, "--resolution", "192", *device, *options)
         return Result(ours, THESIS_GRADIENT / matrix_rate(), None)
 
     return measure

@@ -65,3 +65,39 @@ TEST_CASE("ot barycenter on a support with a cost matrix") {
           scratch / "out.csv"});
   CHECK(io::read_array(scratch / "out.csv").values[1] == Approx(1));
 }
+
+TEST_CASE("--device chooses where grids are solved, and the report says where they were") {
+  const Scratch scratch;
+  const std::string a = scratch.write("a.csv", "1,0,0\n2,1,1\n0,1,1\n1,1,1\n");
+  const std::string b = scratch.write("b.csv", "1,1,1\n0,1,4\n1,1,2\n1,1,0\n");
+  CHECK(report({"ot", "barycenter", a, b})["device"] == "cpu");
+  CHECK(report({"ot", "sinkhorn", a, b, "--device", "gpu"})["device"] == "cpu");  // Clouds.
+  check_refused({"ot", "barycenter", a, b, "--device", "tpu"}, {"--device", "auto"});
+#if OT_HAS_GPU
+  for (const char* command : {"barycenter", "coordinates"})
+    CHECK(report({"ot", command, a, b, a, "--device", "gpu"})["device"] == "gpu");
+
+  const std::string large = scratch / "large.npy";
+  io::write_array(large, {{600, 600}, std::vector<double>(360'000, 1)});
+  for (const auto& [setting, cause] : {std::pair{"MESA_GL_VERSION_OVERRIDE=4.2", "need 4.3"},
+                                       {"OT_GPU_MEMORY=10", "10.0 MB are free"},
+                                       {"__EGL_VENDOR_LIBRARY_DIRS=/nowhere", "no OpenGL"}}) {
+    CAPTURE(setting);
+    const auto with = [&, setting = setting](const char* device) {
+      return io::run(built({"ot", "barycenter", large, "--json", "--device", device, "-o",
+                            scratch / "out.npy"}),
+                     {.environment = {setting}});
+    };
+    const io::ProcessResult forced = with("gpu");
+    // Only Mesa's drivers can be told to be older.
+    if (std::string_view(setting).starts_with("MESA") &&
+        std::filesystem::remove(scratch / "out.npy"))
+      continue;
+    CHECK(forced.status == 1);
+    CHECK(forced.err.find(cause) != std::string::npos);
+    CHECK_FALSE(std::filesystem::exists(scratch / "out.npy"));
+    CHECK(nlohmann::json::parse(with("auto").out)["device"] == "cpu");
+    std::filesystem::remove(scratch / "out.npy");
+  }
+#endif
+}

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "entropic/back_end.hpp"
 #include "ot/entropic/coordinates.hpp"
 #include "support/errors.hpp"
 #include "support/random.hpp"
@@ -61,7 +62,7 @@ TEST_CASE("grids and matrices agree with the textbook iteration") {
     const Vector weights{{0.2, 0.5, 0.3}};
     const Vector expected = textbook(costs, 8, histograms, weights);
     for (const Support& support :
-         {Support(GridSupport{shape, 2}), Support(MatrixSupport{costs, 8})}) {
+         {Support(GridSupport{shape, 2, device()}), Support(MatrixSupport{costs, 8})}) {
       CHECK((barycenter(support, histograms, weights, {.tolerance = 1e-10}).masses - expected)
                 .lpNorm<1>() < 1e-9);
     }
@@ -76,8 +77,8 @@ TEST_CASE("narrow bumps at 40 and 100 meet at 82, and debiasing keeps them narro
     for (const bool debiased : {false, true}) {
       CAPTURE(blur);
       CAPTURE(debiased);
-      const Barycenter result =
-          barycenter(GridSupport{{150}, blur}, bumps, Vector{{0.3, 0.7}}, {.debiased = debiased});
+      const Barycenter result = barycenter(GridSupport{{150}, blur, device()}, bumps,
+                                           Vector{{0.3, 0.7}}, {.debiased = debiased});
       REQUIRE(result.status == Status::converged);
       const auto masses = result.masses.array();
       CHECK(std::abs(masses.sum() - 1) < 1e-12);
@@ -92,8 +93,8 @@ TEST_CASE("grids that are mostly zero") {
   for (const Shape& shape : {Shape{600, 500}, Shape{6, 7, 11}, Shape{2, 2}}) {
     const Matrix cells = cells_of(shape);
     const Index last = cells.rows() - 1;
-    const Barycenter result =
-        barycenter(GridSupport{shape}, {Vector::Unit(last + 1, 0), Vector::Unit(last + 1, last)});
+    const Barycenter result = barycenter(GridSupport{shape, 1, device()},
+                                         {Vector::Unit(last + 1, 0), Vector::Unit(last + 1, last)});
     REQUIRE(result.status == Status::converged);
     CHECK((result.masses.transpose() * cells - cells.row(last) / 2).norm() < 1e-3);
   }
@@ -109,7 +110,7 @@ TEST_CASE("both kinds converge on a few scattered cells, and keep the mean") {
     for (int k = 0; k < 8; ++k)
       histograms[k % 2][up_to(random, static_cast<int>(cells.rows())) - 1] += 0.1 * ((k >> 1) + 1);
     for (const bool debiased : {false, true}) {
-      const Barycenter result = barycenter(GridSupport{shape}, histograms, {},
+      const Barycenter result = barycenter(GridSupport{shape, 1, device()}, histograms, {},
                                            {.debiased = debiased, .max_iterations = 20'000});
       REQUIRE(result.status == Status::converged);
       // At a face the kernel is cut off, which pulls a mean inwards by up to 0.52 of a cell.
@@ -120,11 +121,12 @@ TEST_CASE("both kinds converge on a few scattered cells, and keep the mean") {
   }
 }
 
-TEST_CASE("the default is within 0.001 of the limit, from a cold or a warm start, on any threads") {
+TEST_CASE("the default is within 0.001 of the limit, from a cold or a warm start, on any threads" *
+          doctest::test_suite("long")) {
   const std::vector<Vector> shapes = five_shapes(96);
   const Vector weights{{0.3, 0, 0.3, 0.15, 0.25}};
   for (const double blur : {1.0, 5.0}) {
-    const GridSupport grid{{96, 96}, blur};
+    const GridSupport grid{{96, 96}, blur, device()};
     const Vector limit = barycenter(grid, shapes, weights, {.tolerance = 1e-7}).masses;
     const Barycenter cold = barycenter(grid, shapes, weights);
     CHECK((cold.masses - limit).lpNorm<1>() < 1e-3);
@@ -142,7 +144,7 @@ TEST_CASE("gradients by weights and histograms match finite differences") {
   const Shape shape{7, 6};
   const Cloud cells{cells_of(shape)};
   for (const Support& support :
-       {Support(GridSupport{shape, 0.6}),
+       {Support(GridSupport{shape, 0.6, device()}),
         Support(MatrixSupport{cost_matrix(cells, cells, Cost::euclidean), 0.4})}) {
     for (const bool debiased : {false, true}) {
       CAPTURE(debiased);
@@ -178,9 +180,10 @@ TEST_CASE("gradients by weights and histograms match finite differences") {
   }
 }
 
-TEST_CASE("the weights of a barycenter of five shapes come back under every loss") {
+TEST_CASE("the weights of a barycenter of five shapes come back under every loss" *
+          doctest::test_suite("long")) {
   const std::vector<Vector> shapes = five_shapes(48);
-  const GridSupport grid{{48, 48}};
+  const GridSupport grid{{48, 48}, 1, device()};
   for (const Vector& weights :
        {Vector{{0.1, 0.35, 0.05, 0.3, 0.2}}, Vector{{0.5, 0, 0.2, 0, 0.3}}}) {
     for (const bool debiased : {false, true}) {
@@ -199,7 +202,7 @@ TEST_CASE("the weights of a barycenter of five shapes come back under every loss
 
 TEST_CASE("limits give a status, and bad input an error") {
   const std::vector<Vector> shapes = five_shapes(20);
-  const GridSupport grid{{20, 20}};
+  const GridSupport grid{{20, 20}, 1, device()};
   const Barycenter cut = barycenter(grid, shapes, {}, {.max_iterations = 3});
   CHECK(cut.status == Status::iteration_limit);
   CHECK(cut.masses.size() == 0);

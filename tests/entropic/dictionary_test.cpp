@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 #include <oneapi/tbb/global_control.h>
 
+#include "entropic/back_end.hpp"
 #include "ot/dictionary/linear.hpp"
 #include "support/errors.hpp"
 #include "support/random.hpp"
@@ -14,7 +15,7 @@ using doctest::Approx;
 namespace {
 
 constexpr int bins = 100;
-const GridSupport line{{bins}, 1};
+const GridSupport line{{bins}, 1, device()};
 
 Vector bump(double place, double width = 4) {
   const Vector values =
@@ -39,8 +40,8 @@ double psnr_of(const Matrix& inputs, const LinearModel& model) {
 
 }  // namespace
 
-TEST_CASE(
-    "translated bumps give two atoms at the ends, with every loss, where linear models fail") {
+TEST_CASE("translated bumps give two atoms at the ends, with every loss, where linear models fail" *
+          doctest::test_suite("long")) {
   const Matrix inputs = bumps();
   for (const Loss loss : {Loss::l2, Loss::l1, Loss::kl, Loss::wasserstein}) {
     CAPTURE(loss);
@@ -56,7 +57,8 @@ TEST_CASE(
   for (const auto fit : {pca, nmf, k_svd}) CHECK(psnr_of(inputs, fit(inputs, 2)) < 15);
 }
 
-TEST_CASE("atoms that start wide and in the middle move out, the same at any thread count") {
+TEST_CASE("atoms that start wide and in the middle move out, the same at any thread count" *
+          doctest::test_suite("long")) {
   // The squared loss cannot see a bump that no reconstruction reaches.
   DictionaryOptions options{.atoms = 2, .loss = Loss::kl, .start = {Matrix(2, bins)}};
   options.start.atoms << bump(40, 15).transpose(), bump(60, 15).transpose();
@@ -87,7 +89,7 @@ TEST_CASE("new data is coded on fixed atoms, on a grid and with a matrix of cost
 
 TEST_CASE("unbalanced gradients agree with finite differences") {
   Random random(1);
-  const GridSupport support{{6, 7}, 1};
+  const GridSupport support{{6, 7}, 1, device()};
   const std::vector<Vector> atoms{uniform(random, 42, 1).normalized().cwiseAbs2(),
                                   uniform(random, 42, 1).normalized().cwiseAbs2(),
                                   uniform(random, 42, 1).normalized().cwiseAbs2()};
@@ -113,7 +115,8 @@ TEST_CASE("unbalanced gradients agree with finite differences") {
 }
 
 TEST_CASE(
-    "unbalanced atoms explain bumps that also trade mass, where balanced ones leave some between") {
+    "unbalanced atoms explain bumps that also trade mass, where balanced ones leave some between" *
+    doctest::test_suite("long")) {
   Matrix inputs(5, bins);
   for (int k = 0; k < 5; ++k)
     inputs.row(k) = (0.3 + 0.1 * k) * bump(15 + 2 * k) + (0.7 - 0.1 * k) * bump(85 - 2 * k);
@@ -125,7 +128,8 @@ TEST_CASE(
   CHECK(learned(200) > learned(HUGE_VAL) + 5);
 }
 
-TEST_CASE("learning stops at a limit or a cancel, and goes on; bad input is named") {
+TEST_CASE("learning stops at a limit or a cancel, and goes on; bad input is named" *
+          doctest::test_suite("long")) {
   CHECK(DictionaryLearner(line, bumps(), {.atoms = 2, .max_steps = 2}).run() ==
         Status::iteration_limit);
   DictionaryLearner learner(line, bumps(), {.atoms = 2});

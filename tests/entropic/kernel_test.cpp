@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "entropic/back_end.hpp"
 #include "entropic/cloud_ladder.hpp"
 #include "entropic/dense_ladder.hpp"
 #include "entropic/grid_ladder.hpp"
@@ -17,7 +18,7 @@ namespace {
 /// The largest error of both products against sums over all pairs, beyond the doubles' own
 /// rounding.
 double product_error(const Kernel& kernel, const Matrix& costs, double epsilon, const Field& f,
-                     const Field& g) {
+                     const Field& g, Card* card = nullptr) {
   const double steepest = costs.maxCoeff() / epsilon;
   const auto error = [&](const Matrix& rows, const Field& in, const Field& out) {
     double worst = 0;
@@ -31,11 +32,11 @@ double product_error(const Kernel& kernel, const Matrix& costs, double epsilon, 
     }
     return worst;
   };
-  Field by_source;
-  Field by_target;
-  kernel.to_sources(g, by_source);
-  kernel.to_targets(f, by_target);
-  return std::max(error(costs, g, by_source), error(costs.transpose(), f, by_target));
+  Buffer by_source;
+  Buffer by_target;
+  kernel.to_sources(Buffer(g, card), by_source);
+  kernel.to_targets(Buffer(f, card), by_target);
+  return std::max(error(costs, g, by_source.read()), error(costs.transpose(), f, by_target.read()));
 }
 
 Cloud cells_of(const Shape& shape) {
@@ -71,11 +72,13 @@ void check_kernels(int seed) {
   const Matrix costs = cost_matrix(x, y, Cost::sqeuclidean);
   const Field f = any_logs(random, x.points, epsilon);
   const Field g = any_logs(random, y.points, epsilon);
-  const GridLadder grid(sources, targets, epsilon);
+  const GridLadder grid(sources, targets, epsilon, device().claim({sources}));
   const DenseLadder dense(point_costs(x.points, y.points, Cost::sqeuclidean), epsilon);
   for (const Ladder* ladder : std::array<const Ladder*, 2>{&grid, &dense}) {
-    CHECK(product_error(*ladder->kernel(0, Precision::single), costs, epsilon, f, g) < 3e-5);
-    CHECK(product_error(*ladder->kernel(0, Precision::full), costs, epsilon, f, g) < 1e-11);
+    CHECK(product_error(*ladder->kernel(0, Precision::single), costs, epsilon, f, g,
+                        ladder->card(0)) < 3e-5);
+    CHECK(product_error(*ladder->kernel(0, Precision::full), costs, epsilon, f, g,
+                        ladder->card(0)) < 1e-11);
   }
   // A table made for one input must notice when it no longer suits the next.
   const std::unique_ptr<Kernel> tabulating = dense.private_kernel(0, Precision::full);

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "entropic/back_end.hpp"
 #include "ot/discrete/exact.hpp"
 #include "support/errors.hpp"
 #include "support/random.hpp"
@@ -103,7 +104,8 @@ TEST_CASE("random grids of any shapes meet the conditions of optimality") {
     const SinkhornOptions options{.epsilon = std::array{0.5, 2.0, 8.0, 200.0}[seed % 4],
                                   .rho = rho,
                                   .wants_map = true,
-                                  .wants_plan = seed % 5 == 0};
+                                  .wants_plan = seed % 5 == 0,
+                                  .device = device()};
     const Cloud y = to_cloud(grids[1]);
     certify(sinkhorn(grids[0], grids[1], Cost::sqeuclidean, options),
             cost_matrix(to_cloud(grids[0]), y, Cost::sqeuclidean), masses[0], masses[1], rho,
@@ -193,7 +195,7 @@ TEST_CASE("one bump splits between two unequal ones that are far away") {
       two.values[(285 + row) * 40 + column] = 0.73 * bump;
     }
   }
-  const EntropicTransport result = sinkhorn(one, two);
+  const EntropicTransport result = sinkhorn(one, two, Cost::sqeuclidean, {.device = device()});
   CHECK(result.iterations < 3000);
   CHECK(std::abs(result.cost - exact(one, two).cost) < 3);
 }

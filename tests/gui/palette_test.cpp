@@ -160,6 +160,24 @@ TEST_CASE("in the window, the wipe, the weights and the strength change the pict
   CHECK(screen.quit() == 0);
 }
 
+TEST_CASE("the GPU gives the CPU's grade, and the window stays live and can cancel meanwhile") {
+  const Looks looks;
+  std::vector<double> greens;
+  for (const char* device : {"cpu", "gpu"}) {
+    CHECK(report({"ot-palette", looks.photo, looks.green, "--bins", "16", "--blur", "14",
+                  "--device", device, "-o", looks.out})["device"] == device);
+    greens.push_back(mean_channel(io::read_image(looks.out), 1));
+  }
+  CHECK(std::abs(greens[0] - greens[1]) < 1e-4);
+
+  Screen screen({"ot-palette", looks.photo, looks.green, "--bins", "64", "--device", "gpu"});
+  CHECK(screen.shows(leads(1, 700)));
+  CHECK(screen.copies("--device gpu"));
+  screen.xdotool({"key", "Escape"});
+  CHECK(screen.comes_to_rest());
+  CHECK(screen.quit() == 0);
+}
+
 TEST_CASE("a rotated photo and one of 16 megapixels keep their sizes" * doctest::skip(no_data())) {
   const Scratch scratch;
   for (const auto& [name, width] :

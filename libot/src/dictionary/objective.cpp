@@ -29,7 +29,9 @@ Objective::Objective(const Support& support, const Matrix& inputs, const Diction
       loss_(options.loss),
       rho_(options.rho),
       by_atoms_(options.learns_atoms),
-      shared_(support, {first_of(inputs_)}) {}
+      shared_(support, {first_of(inputs_)},
+              inputs_.rows() *
+                  (options.start.atoms.size() > 0 ? options.start.atoms.rows() : options.atoms)) {}
 
 Vector Objective::distances(const Vector& from) const {
   const Ladder& ladder = shared_.ladder();

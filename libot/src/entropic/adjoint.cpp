@@ -24,125 +24,143 @@ class Adjoint {
       : level_(level),
         weights_(weights),
         active_(active),
-        masses_(exp_of(level.logs)),
-        work_(level.atoms.size()) {
-    masses_ /= masses_.sum();
-    u_ = by_masses.array() - (by_masses.array() * masses_).sum();
-    z_.setZero(u_.size());
-    Field missing = u_;
+        work_(level.atoms.size()),
+        mass_(normalize(level.logs, masses_)),
+        u_(by_masses.array(), masses_.card()) {
+    const double mean = mean_of(u_);
+    set_zero(z_, u_);
     if (level.debiased()) {
       level.kernel->to_targets(level.debias.value, self_sums_);
       resume(level.debias_adjoint);
-      missing += level.debias_adjoint.value;
     }
     for (const int s : active_) {
       resume(level.atoms[s].adjoint);
-      missing -= weights_[s] * level.atoms[s].adjoint.value;
+      if (level.slack > 0)
+        assign(work_[s].shares, u_, [&](auto& cells) { return shares(cells, s); });
     }
+    for_cells(u_, [&](auto& cells) {
+      cells(u_) -= mean;
+      if (level.slack > 0) return;
+      auto missing = cells.keep(cells(u_));
+      for (const int s : active_) missing -= weights_[s] * cells(level.atoms[s].adjoint.value);
+      for (const int s : active_) cells(level.atoms[s].adjoint.value) += missing;
+    });
     level.for_atoms(active_, [&](int s) {
-      if (level.slack > 0) {
-        work_[s].shares = shares_of(s);
-      } else {
-        level.atoms[s].adjoint.value += missing;
-      }
       level.kernel->to_sources(level.atoms[s].g.value, work_[s].row_sums);
     });
   }
 
   Residual step(double share) {
-    const auto to_sources = [&](const Field& in, Field& out) {
-      level_.kernel->to_sources(in, out);
-    };
-    const auto to_targets = [&](const Field& in, Field& out) {
-      level_.kernel->to_targets(in, out);
-    };
+    const Kernel& kernel = *level_.kernel;
     level_.for_atoms(active_, [&](int s) {
       const Atom& atom = level_.atoms[s];
       Work& work = work_[s];
-      Field scratch;
-      average(to_sources, atom.g.value, work.row_sums, atom.adjoint.value, scratch, work.rows);
-      average(to_targets, atom.f, atom.sums, work.rows, scratch, work.columns);
-      if (level_.slack > 0) work.columns *= std::pow(1 - level_.slack, 2);
+      Buffer scratch;
+      average(kernel, &Kernel::to_sources, atom.g.value, work.row_sums, atom.adjoint.value, scratch,
+              work.rows);
+      average(kernel, &Kernel::to_targets, atom.f, atom.sums, work.rows, scratch, work.columns);
     });
     Iterate& t = level_.debias_adjoint;
     if (level_.debiased())
-      average(to_targets, level_.debias.value, self_sums_, t.value, scratch_, self_means_);
-    return sum_chunks(u_.size(), [&](Index start, Index count) {
-      const auto part = [&](Field& field) { return field.segment(start, count); };
-      ChunkStep step(start, count);
-      Chunk z = part(u_);
+      average(kernel, &Kernel::to_targets, level_.debias.value, self_sums_, t.value, scratch_,
+              self_means_);
+    const double damping = std::pow(1 - level_.slack, 2);
+    return residual_of(for_cells(u_, [&](auto& cells) {
+      RelaxedStep step(cells);
+      auto z = cells(z_);
+      z = cells(u_);
       for (const int s : active_) {
         if (level_.slack > 0) {
-          z -= weights_[s] * part(work_[s].shares) * part(work_[s].columns);
+          z -= weights_[s] * damping * cells(work_[s].shares) * cells(work_[s].columns);
         } else {
-          z -= weights_[s] * part(work_[s].columns);
+          z -= weights_[s] * cells(work_[s].columns);
         }
       }
       if (level_.debiased()) {
-        step.move(t, (z - part(self_means_)) / 2, 1);
-        z += part(t.value);
+        step.move(t, (z - cells(self_means_)) / 2, 1);
+        z += cells(t.value);
       }
-      part(z_) = z;
-      const Chunk factor = step.factor(share, false);
+      const auto factor = step.factor(share, false);
       for (const int s : active_) {
         Iterate& y = level_.atoms[s].adjoint;
-        step.move(y, part(work_[s].columns) + z - part(y.value), weights_[s]);
+        step.move(y, damping * cells(work_[s].columns) + z - cells(y.value), weights_[s]);
         step.overshoot(y, factor);
       }
       if (level_.debiased()) step.overshoot(t, factor);
-      return step.residual(part(masses_));
-    });
+      step.gather(cells(masses_));
+    }));
   }
 
   [[nodiscard]] Vector by_weights() const {
     // The mean of z is 0 but for rounding, which the large constant in a g would magnify.
-    const Field pull = masses_ * (z_ - (masses_ * z_).sum());
+    const double mean = mean_of(z_);
     Vector gradient(level_.atoms.size());
-    for (Index s = 0; s < gradient.size(); ++s)
-      gradient[s] = level_.slack > 0 ? (masses_ * z_ * (shares_of(s) - 1)).sum() / level_.slack
-                                     : -(pull * level_.atoms[s].g.value).sum();
+    for (int s = 0; s < gradient.size(); ++s) {
+      gradient[s] =
+          for_cells(z_, [&](auto& cells) {
+            if (level_.slack > 0) {
+              cells.gather(0, cells(masses_) * cells(z_) * (shares(cells, s) - 1) / level_.slack);
+            } else {
+              cells.gather(0, cells(masses_) * (mean - cells(z_)) * cells(level_.atoms[s].g.value));
+            }
+          }).sums[0];
+    }
     return gradient.array() - gradient.mean();
   }
 
   [[nodiscard]] Vector by_histogram(int s) const {
     if (weights_[s] == 0) return Vector::Zero(u_.size());
-    Field gradient = weights_[s] * work_[s].rows;
-    if (level_.slack > 0) {
+    Buffer scaled;
+    scaled.resize_like(u_);
+    for_cells(u_, [&](auto& cells) {
+      cells(scaled) = weights_[s] * cells(work_[s].rows);
+      if (level_.slack == 0) return;
       // Times the plan's marginal over the histogram, and over the barycenter's own mass.
-      const Atom& atom = level_.atoms[s];
-      gradient *= (1 - level_.slack) / exp_of(level_.logs).sum() *
-                  exp_of((-level_.slack * (atom.log_masses - work_[s].row_sums)).min(50));
-    }
+      cells(scaled) *=
+          (1 - level_.slack) / mass_ *
+          cells.exp((level_.slack * (cells(work_[s].row_sums) - cells(level_.atoms[s].log_masses)))
+                        .min(50));
+    });
+    const Field gradient = std::move(scaled).read();
     return gradient - gradient.mean();
   }
 
  private:
   struct Work {
-    Field row_sums;
-    Field rows;     ///< R y
-    Field columns;  ///< Q R y
-    Field shares;   ///< If it is unbalanced.
+    Buffer row_sums;
+    Buffer rows;     ///< R y
+    Buffer columns;  ///< Q R y
+    Buffer shares;   ///< If it is unbalanced.
   };
 
-  [[nodiscard]] Field shares_of(Index s) const {
-    return exp_of((level_.slack * (level_.atoms[s].sums - level_.logs)).min(50));
+  template <class Cells>
+  typename Cells::Value shares(Cells& cells, int s) const {
+    return cells.keep(
+        cells.exp((level_.slack * (cells(level_.atoms[s].sums) - cells(level_.logs))).min(50)));
+  }
+
+  /// Under the barycenter's masses.
+  [[nodiscard]] double mean_of(const Buffer& values) const {
+    return for_cells(values, [&](auto& cells) { cells.gather(0, cells(masses_) * cells(values)); })
+        .sums[0];
   }
 
   void resume(Iterate& iterate) const {
-    if (iterate.value.size() == 0 || level_.debiased()) iterate.value.setZero(u_.size());
+    if (iterate.value.empty() || level_.debiased()) set_zero(iterate.value, u_);
     iterate.rest();
   }
 
   Level& level_;
   const Vector& weights_;
   const std::vector<int>& active_;
-  Field masses_;
-  Field u_;
-  Field z_;
-  Field self_sums_;
-  Field self_means_;
-  Field scratch_;
   std::vector<Work> work_;
+  Buffer masses_;
+  double mass_;  ///< Before `masses_` were scaled to sum to 1.
+  Buffer u_;
+  Buffer z_;
+  Buffer self_sums_;
+  Buffer self_means_;
+  Buffer scratch_;
 };
 
 }  // namespace

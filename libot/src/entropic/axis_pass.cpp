@@ -118,7 +118,7 @@ class Convolver {
     const double index = std::clamp(edge * pass_.block - 0.5, 0.0, pass_.to.size - 1.0);
     const auto slope = hn::Set(doubles, output_position(index) / pass_.variance);
     Lanes bars = largest_terms(window, slope);
-    for (double& bar : bars) bar = is_log_zero(bar) ? -log_zero : bar - pass_.threshold;
+    for (double& bar : bars) bar = is_log_zero(bar) ? -log_zero : bar - pass_.threshold();
     const auto matters = [&](int j) HWY_ATTR {
       auto reached = hn::Ge(term(j, 0, slope), hn::LoadU(doubles, bars.data()));
       for (std::size_t lane = hn::Lanes(doubles); lane < lanes; lane += hn::Lanes(doubles)) {
@@ -266,14 +266,7 @@ namespace ot::entropic {
 
 HWY_EXPORT(convolve);
 
-AxisPass::AxisPass(Axis inputs, Axis outputs, double kernel_variance, Precision arithmetic,
-                   double added)
-    : from(inputs),
-      to(outputs),
-      variance(kernel_variance),
-      precision(arithmetic),
-      bias(added),
-      threshold(precision == Precision::single ? 16 : 37) {
+AxisPass::AxisPass(const Convolution& convolution) : Convolution(convolution) {
   // Across a block and a segment the table tilts the terms by up to this, and the weights must
   // still hold every term that matters: about `threshold` more, within the type's range.
   const double max_tilt = precision == Precision::single ? 96 : 600;

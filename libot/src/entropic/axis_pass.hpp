@@ -2,42 +2,24 @@
 
 #include <vector>
 
-#include "entropic/field.hpp"
+#include "entropic/convolution.hpp"
 
 namespace ot::entropic {
 
-/// Evenly spaced places on a line.
-struct Axis {
-  int size = 0;
-  double origin = 0;
-  double step = 1;
-
-  [[nodiscard]] double at(double index) const { return origin + index * step; }
-};
-
-/// A Gaussian convolution along one axis, in the log domain:
-///   out[line, i] = bias + log Σⱼ exp(in[j, line] − (to[i] − from[j])² / (2 variance)).
-/// The axis comes first in `in` and last in `out`, so a pass for each axis restores the order.
+/// A convolution on the CPU, of many lines. The axis comes first in `in` and last in `out`, so a
+/// pass for each axis restores the order.
 ///
-/// An output needs only the terms near its largest. Where those are is monotone in i, whatever the
-/// input, so bisection finds them for each block of outputs: mass may move any distance and split.
-/// Within a block, the terms factor into one exponential for each input, a fixed matrix, and one
-/// offset for each output. Offsets are doubles, and only the small remainders are floats.
-struct AxisPass {
+/// Bisection finds the inputs that matter to each block of outputs. Within a block, the terms
+/// factor into one exponential for each input, a fixed matrix, and one offset for each output.
+/// Offsets are doubles, and only the small remainders are floats.
+struct AxisPass : Convolution {
   /// Lines that are worked on together, one in each SIMD lane.
   static constexpr int lanes = 8;
 
-  AxisPass(Axis inputs, Axis outputs, double kernel_variance, Precision arithmetic,
-           double added = 0);
+  explicit AxisPass(const Convolution& convolution);
 
   void apply(const double* in, double* out, Index lines) const;
 
-  Axis from;
-  Axis to;
-  double variance;
-  Precision precision;
-  double bias;
-  double threshold;  ///< Terms this far below an output's largest are dropped.
   int block;         ///< Outputs in a block.
   int padded_block;  ///< Rounded up to a multiple of 8.
   int segment;       ///< The most inputs that one offset can serve.

@@ -7,14 +7,21 @@
 #include "ot/core/error.hpp"
 
 namespace ot::entropic {
+namespace {
 
-std::pair<std::unique_ptr<Ladder>, Index> make_ladder(const Support& support) {
+/// Throws InputError if the support is not valid. Also returns the number of its places.
+std::pair<std::unique_ptr<Ladder>, Index> make_ladder(const Support& support, Index histograms) {
   if (const auto* grid = std::get_if<GridSupport>(&support)) {
     if (!(grid->blur >= 0.05 && grid->blur <= 1e6)) {
       throw InputError(fmt::format("the blur must be from 0.05 to 1e6 cells, not {}", grid->blur));
     }
     const Index cells = checked_cells(grid->shape, "the grid");
-    return {std::make_unique<GridLadder>(grid->shape, grid->shape, 2 * grid->blur * grid->blur),
+    const double epsilon = 2 * grid->blur * grid->blur;
+    // With a gradient, and the coarser levels.
+    const double fields =
+        (grid->shape.size() == 3 ? 14 : 18) * (static_cast<double>(histograms) + 2);
+    return {std::make_unique<GridLadder>(grid->shape, grid->shape, epsilon,
+                                         grid->device.claim({grid->shape, epsilon, fields})),
             cells};
   }
   const auto& [costs, epsilon] = std::get<MatrixSupport>(support);
@@ -28,14 +35,28 @@ std::pair<std::unique_ptr<Ladder>, Index> make_ladder(const Support& support) {
   return {std::move(ladder), costs.rows()};
 }
 
-Barycenters::Barycenters(const Support& support, const std::vector<Vector>& histograms) {
+}  // namespace
+
+double normalize(const Buffer& logs, Buffer& masses) {
+  masses.resize_like(logs);
+  const double total = for_cells(logs, [&](auto& cells) {
+                         cells(masses) = cells.exp(cells(logs));
+                         cells.gather(0, cells(masses));
+                       }).sums[0];
+  assign(masses, logs, [&](auto& cells) { return cells(masses) / total; });
+  return total;
+}
+
+Barycenters::Barycenters(const Support& support, const std::vector<Vector>& histograms,
+                         Index room_for) {
+  if (const auto* grid = std::get_if<GridSupport>(&support)) device_ = grid->device;
   Index count = 0;
-  std::tie(ladder_, count) = make_ladder(support);
+  std::tie(ladder_, count) = make_ladder(support, std::max(std::ssize(histograms), room_for));
   set_histograms(histograms, count);
 }
 
 Barycenters::Barycenters(const Barycenters& other, const std::vector<Vector>& histograms)
-    : ladder_(other.ladder_) {
+    : device_(other.device_), ladder_(other.ladder_) {
   set_histograms(histograms, other.cells(0));
 }
 
@@ -48,8 +69,10 @@ void Barycenters::set_histograms(const std::vector<Vector>& histograms, Index ce
     if (histograms[s].size() == 0) throw InputError(name + " is empty");
     Field masses = normalized_masses(histograms[s], cells, name).array();
     for (int index = 0; index < ladder_->levels(); ++index) {
-      if (index > 0) masses = ladder_->coarsen_sources(index, masses);
-      levels_[index].atoms[s].log_masses = log_of(masses);
+      Field coarser =
+          index + 1 < ladder_->levels() ? ladder_->coarsen_sources(index + 1, masses) : Field();
+      levels_[index].atoms[s].log_masses =
+          logs_on(ladder_->card(index), std::exchange(masses, std::move(coarser)));
     }
   });
 }
@@ -58,92 +81,100 @@ void Barycenters::set_histograms(const std::vector<Vector>& histograms, Index ce
 /// again, so a small change of weights leaves little to do on any level.
 void Barycenters::start_level(int index, bool debiased) {
   Level& level = levels_[index];
-  const Index size = cells(index);
+  const Buffer& like = level.atoms[0].log_masses;
   const bool top = index + 1 == ladder_->levels();
   const std::unique_ptr<Kernel> bridge = top ? nullptr : ladder_->bridge(index + 1);
   level.for_atoms(active_, [&](int s) {
     Atom& atom = level.atoms[s];
-    Field& g = atom.g.value;
+    Buffer& g = atom.g.value;
+    const bool cold = g.empty();
     if (top) {
-      if (g.size() == 0) g.setZero(size);
+      if (cold) set_zero(g, like);
     } else {
       bridge->to_targets(levels_[index + 1].atoms[s].f, atom.sums);
-      atom.sums *= -ladder_->epsilon(index + 1) / ladder_->epsilon(index);
-      if (g.size() == 0) {
-        g = atom.sums;
-      } else {
-        g += atom.sums - atom.estimate;
-      }
-      atom.estimate.swap(atom.sums);
+      const double scale = -ladder_->epsilon(index + 1) / ladder_->epsilon(index);
+      g.resize_like(like);
+      for_cells(like, [&](auto& cells) {
+        cells(atom.sums) *= scale;
+        if (cold) {
+          cells(g) = cells(atom.sums);
+        } else {
+          cells(g) += cells(atom.sums) - cells(atom.estimate);
+        }
+      });
+      std::swap(atom.estimate, atom.sums);
     }
     atom.g.rest();
   });
   // Debiasing sharpens for as long as it runs, so it starts afresh to give a like result each time.
-  level.debias.value.setZero(debiased ? size : 0);
-  level.debias.rest();
+  level.debias = {};
+  if (debiased) {
+    set_zero(level.debias.value, like);
+    level.debias.rest();
+  }
+  level.logs.resize_like(like);
+  if (level.slack > 0) return;
   // The weighted mean of the g must equal the debiasing term.
-  for_chunks(level.slack > 0 ? 0 : size, [&](Index start, Index count) {
-    Chunk excess = Chunk::Zero(count);
-    for (const int s : active_)
-      excess += weights_[s] * level.atoms[s].g.value.segment(start, count);
-    for (const int s : active_) level.atoms[s].g.value.segment(start, count) -= excess;
+  for_cells(like, [&](auto& cells) {
+    auto excess = cells.keep(cells.constant(0));
+    for (const int s : active_) excess += weights_[s] * cells(level.atoms[s].g.value);
+    for (const int s : active_) cells(level.atoms[s].g.value) -= excess;
   });
-  level.logs.resize(size);
+}
+
+/// The log of the weighted mean of the atoms' sums: geometric, or unbalanced, a power mean.
+template <class Cells>
+typename Cells::Value Barycenters::mean_sums(const Level& level, Cells& cells) const {
+  const auto sums = [&](int s) { return cells(level.atoms[s].sums); };
+  auto mean = cells.keep(cells.constant(0));
+  if (level.slack == 0) {
+    for (const int s : active_) mean += weights_[s] * sums(s);
+    return mean;
+  }
+  auto top = cells.keep(cells.constant(log_zero));
+  for (const int s : active_) {
+    if (weights_[s] > 0) top = top.max(sums(s));
+  }
+  for (const int s : active_)
+    mean += weights_[s] * cells.exp((level.slack * (sums(s) - top)).min(0));
+  mean = top + cells.log(mean) / level.slack;
+  return mean;
 }
 
 Residual Barycenters::step(Level& level, double share) {
+  const double held = 1 - level.slack;
   level.for_atoms(active_, [&](int s) {
     Atom& atom = level.atoms[s];
     level.kernel->to_sources(atom.g.value, atom.f);
-    subtract(atom.log_masses, 1, atom.f, atom.f);
-    if (level.slack > 0) atom.f *= 1 - level.slack;
+    assign(atom.f, atom.f,
+           [&](auto& cells) { return held * (cells(atom.log_masses) - cells(atom.f)); });
     level.kernel->to_targets(atom.f, atom.sums);
   });
   if (level.debiased()) level.kernel->to_targets(level.debias.value, level.logs);
 
-  struct Totals {
-    Residual residual;
-    double mass = 0;
-    Totals operator+(const Totals& other) const {
-      return {residual + other.residual, mass + other.mass};
-    }
-  };
-  const auto [residual, mass] = sum_chunks(level.logs.size(), [&](Index start, Index count) {
-    const auto part = [&](Field& field) { return field.segment(start, count); };
-    ChunkStep step(start, count);
-    Chunk logs = Chunk::Zero(count);
-    for (const int s : active_) logs += weights_[s] * part(level.atoms[s].sums);
-    if (level.slack > 0) {
-      // A power mean in place of the geometric one.
-      Chunk mean = Chunk::Zero(count);
-      Chunk top = Chunk::Constant(count, log_zero);
-      for (const int s : active_)
-        top = weights_[s] > 0 ? Chunk(top.max(part(level.atoms[s].sums))) : top;
-      for (const int s : active_) {
-        Chunk power = (level.slack * (part(level.atoms[s].sums) - top)).min(0);
-        exponentiate(power.data(), count);
-        mean += weights_[s] * power;
-      }
-      take_logarithms(mean.data(), count);
-      logs = top + mean / level.slack;
-    }
+  const Totals totals = for_cells(level.logs, [&](auto& cells) {
+    RelaxedStep step(cells);
+    auto logs = mean_sums(level, cells);
     if (level.debiased()) {
-      step.move(level.debias, (logs - part(level.logs)) / 2, 1);
-      logs += part(level.debias.value);
+      step.move(level.debias, (logs - cells(level.logs)) / 2, 1);
+      logs += cells(level.debias.value);
     }
     for (const int s : active_) {
       Atom& atom = level.atoms[s];
       // A gradient needs even the atoms of little or no weight to be solved.
       const double say = std::max(weights_[s], 0.1 / static_cast<double>(active_.size()));
-      step.move(atom.g, (1 - level.slack) * (logs - part(atom.sums)) - part(atom.g.value), say);
+      step.move(atom.g, held * (logs - cells(atom.sums)) - cells(atom.g.value), say);
     }
-    const Chunk factor = step.factor(share, true);
+    const auto factor = step.factor(share, true);
     for (const int s : active_) step.overshoot(level.atoms[s].g, factor);
     if (level.debiased()) step.overshoot(level.debias, factor);
-    part(level.logs) = logs;
-    exponentiate(logs.data(), count);
-    return Totals{step.residual(logs), logs.sum()};
+    cells(level.logs) = logs;
+    const auto masses = cells.keep(cells.exp(logs));
+    step.gather(masses);
+    cells.gather(2, masses);
   });
+  const Residual residual = residual_of(totals);
+  const double mass = totals.sums[2];
   if (level.slack > 0) return {mass > 1e-200 ? residual.error / mass : 1, residual.alignment};
   // Plans that have yet to meet have little common mass to weigh their mismatch by.
   return {std::max(residual.error, std::abs(mass - 1)), residual.alignment};
@@ -165,6 +196,7 @@ Barycenter Barycenters::solve(const Vector& weights, const BarycenterOptions& op
     if (all_atoms || weights_[s] > 0) active_.push_back(s);
   }
   solved_level_ = -1;
+  if (ladder_->card(last) != nullptr) device_.count_gpu_solve();
   Tally tally{.error = Transport::unknown};
   for (int index = ladder_->levels() - 1; index >= last; --index) {
     Level& level = levels_[index];
@@ -186,8 +218,9 @@ Barycenter Barycenters::solve(const Vector& weights, const BarycenterOptions& op
   }
   solved_level_ = last;
   level_iterations_ += tally.iterations;
-  const Field masses = exp_of(levels_[last].logs);
-  return {Status::converged, masses / masses.sum(), tally.error, tally.iterations};
+  Buffer masses;
+  normalize(levels_[last].logs, masses);
+  return {Status::converged, std::move(masses).read(), tally.error, tally.iterations};
 }
 
 }  // namespace ot::entropic

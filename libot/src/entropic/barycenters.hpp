@@ -6,17 +6,14 @@
 
 namespace ot::entropic {
 
-/// Throws InputError if the support is not valid. Also returns the number of its places.
-std::pair<std::unique_ptr<Ladder>, Index> make_ladder(const Support& support);
-
 /// One histogram on one level. Its plan is diag(exp f) K diag(exp g), with the barycenter as
 /// target.
 struct Atom {
-  Field log_masses;
-  Field f;
+  Buffer log_masses;
+  Buffer f;
   Iterate g;
-  Field sums;       ///< Kᵀ applied to f.
-  Field estimate;   ///< What the level above last suggested for g.
+  Buffer sums;      ///< Kᵀ applied to f.
+  Buffer estimate;  ///< What the level above last suggested for g.
   Iterate adjoint;  ///< The last gradient's solution, to start the next.
 };
 
@@ -25,12 +22,12 @@ struct Level {
   std::unique_ptr<Kernel> kernel;
   Precision precision = Precision::single;
   std::vector<Atom> atoms;
-  Field logs;      ///< Of the barycenter.
+  Buffer logs;     ///< Of the barycenter.
   Iterate debias;  ///< The scaling of its plan to itself. Empty unless it is debiased.
   Iterate debias_adjoint;
   double slack = 0;  ///< ε / (ρ + ε): the share of each step that an unbalanced plan leaves out.
 
-  [[nodiscard]] bool debiased() const { return debias.value.size() > 0; }
+  [[nodiscard]] bool debiased() const { return !debias.value.empty(); }
 
   /// Calls body(s) for each of `active`: side by side if one would be too small to share out.
   template <class Body>
@@ -42,10 +39,14 @@ struct Level {
   }
 };
 
+/// exp(logs), scaled to sum to 1. Returns the sum that it had.
+double normalize(const Buffer& logs, Buffer& masses);
+
 /// `BarycenterSolver`, with access to the coarse levels.
 class Barycenters {
  public:
-  Barycenters(const Support& support, const std::vector<Vector>& histograms);
+  /// The device must have room for `room_for` histograms in all, if those are more.
+  Barycenters(const Support& support, const std::vector<Vector>& histograms, Index room_for = 0);
   /// On the support of `other`.
   Barycenters(const Barycenters& other, const std::vector<Vector>& histograms);
 
@@ -71,8 +72,11 @@ class Barycenters {
  private:
   void set_histograms(const std::vector<Vector>& histograms, Index cells);
   void start_level(int index, bool debiased);
+  template <class Cells>
+  typename Cells::Value mean_sums(const Level& level, Cells& cells) const;
   Residual step(Level& level, double share);
 
+  Device device_;
   std::shared_ptr<const Ladder> ladder_;
   std::vector<Level> levels_;
   Vector weights_;

@@ -93,15 +93,15 @@ struct Factors {
   }
 };
 
-class LatticeKernel final : public Kernel {
+class LatticeKernel final : public HostKernel {
  public:
   LatticeKernel(const Factors& sources, const Factors& targets, double bias)
       : sources_(sources), targets_(targets), bias_(bias) {}
 
-  void to_sources(const Field& on_targets, Field& out) const override {
+  void sum_rows(const Field& on_targets, Field& out) const override {
     run(targets_, sources_, on_targets, out);
   }
-  void to_targets(const Field& on_sources, Field& out) const override {
+  void sum_columns(const Field& on_sources, Field& out) const override {
     run(sources_, targets_, on_sources, out);
   }
 

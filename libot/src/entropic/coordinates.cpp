@@ -102,20 +102,23 @@ class Search {
         static_cast<double>(engine_.cells(level)) / static_cast<double>(engine_.cells(0));
     if (!options_.debiased) return pointwise(options_.loss, masses, targets_[level], scale);
     const std::unique_ptr<Kernel> kernel = engine_.ladder().kernel(level, Precision::full);
-    const auto apply = [&](const Field& in, Field& out) { kernel->to_targets(in, out); };
-    const Field flat = Field::Zero(masses.size());
-    Field totals;
-    Field scratch;
-    apply(flat, totals);
+    Card* card = engine_.ladder().card(level);
+    const Buffer flat(Field::Zero(masses.size()), card);
+    Buffer totals;
+    Buffer scratch;
+    kernel->to_targets(flat, totals);
     const auto blurred = [&](const Field& sharp) {
-      apply(log_of(sharp) - totals, scratch);
-      return exp_of(scratch);
+      Buffer logs = logs_on(card, sharp);
+      subtract(logs, 1, totals, logs);
+      kernel->to_targets(logs, scratch);
+      return exp_of(scratch.read());
     };
     const Evaluation soft =
         pointwise(options_.loss, blurred(masses), blurred(targets_[level]), scale);
-    Field gradient;
-    average(apply, flat, totals, soft.gradient, scratch, gradient);
-    return Evaluation{soft.value, gradient};
+    Buffer gradient;
+    average(*kernel, &Kernel::to_targets, flat, totals, Buffer(soft.gradient.array(), card),
+            scratch, gradient);
+    return Evaluation{soft.value, std::move(gradient).read()};
   }
 
   std::optional<Evaluation> evaluate(const Vector& weights, int level) {

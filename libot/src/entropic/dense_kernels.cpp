@@ -7,18 +7,18 @@ namespace {
 
 using Fill = std::function<void(Index, Field&)>;
 
-class DenseKernel : public Kernel {
+class DenseKernel : public HostKernel {
  public:
   DenseKernel(const DenseCosts& costs, double epsilon, Precision precision)
       : costs_(costs), scale_(1 / epsilon), precision_(precision) {}
 
-  void to_sources(const Field& on_targets, Field& out) const override {
+  void sum_rows(const Field& on_targets, Field& out) const override {
     out.resize(costs_.sources);
     for_rows(out.size(), on_targets.size(),
              [&](Index i, Field& terms) { out[i] = sum(costs_.row, i, on_targets, terms); });
   }
 
-  void to_targets(const Field& on_sources, Field& out) const override {
+  void sum_columns(const Field& on_sources, Field& out) const override {
     out.resize(costs_.targets);
     for_rows(out.size(), on_sources.size(),
              [&](Index j, Field& terms) { out[j] = sum(costs_.column, j, on_sources, terms); });
@@ -43,7 +43,7 @@ class TabulatingKernel final : public DenseKernel {
   TabulatingKernel(const DenseCosts& costs, double epsilon)
       : DenseKernel(costs, epsilon, Precision::full) {}
 
-  void to_sources(const Field& on_targets, Field& out) const override {
+  void sum_rows(const Field& on_targets, Field& out) const override {
     if (stale_) return tabulate(on_targets, out);
     const auto [weights, top] = weigh(on_targets, column_logs_);
     out.resize(costs_.sources);
@@ -55,8 +55,8 @@ class TabulatingKernel final : public DenseKernel {
     finish(costs_.row, on_targets, row_logs_, top, out);
   }
 
-  void to_targets(const Field& on_sources, Field& out) const override {
-    if (table_.size() == 0) return DenseKernel::to_targets(on_sources, out);
+  void sum_columns(const Field& on_sources, Field& out) const override {
+    if (table_.size() == 0) return DenseKernel::sum_columns(on_sources, out);
     const auto [weights, top] = weigh(on_sources, row_logs_);
     // A fixed number of bands of rows, added in order, gives the same sums at any thread count.
     constexpr int bands = 8;
@@ -83,9 +83,9 @@ class TabulatingKernel final : public DenseKernel {
 
   /// The table's rows are scaled to the sums for this input, and then its columns to sum to 1.
   void tabulate(const Field& on_targets, Field& out) const {
-    DenseKernel::to_sources(on_targets, out);
+    DenseKernel::sum_rows(on_targets, out);
     row_logs_ = (out > -1e99).select(-out, 0);
-    DenseKernel::to_targets(row_logs_, column_logs_);
+    DenseKernel::sum_columns(row_logs_, column_logs_);
     column_logs_ = (column_logs_ > -1e99).select(-column_logs_, 0);
     table_.resize(costs_.sources, costs_.targets);
     for_rows(costs_.sources, costs_.targets, [&](Index i, Field& row) {
@@ -124,11 +124,11 @@ class TabulatingKernel final : public DenseKernel {
   mutable bool stale_ = true;
 };
 
-class TableKernel final : public Kernel {
+class TableKernel final : public HostKernel {
  public:
   TableKernel(const Matrix& table, double bias) : table_(table), bias_(bias) {}
 
-  void to_sources(const Field& on_targets, Field& out) const override {
+  void sum_rows(const Field& on_targets, Field& out) const override {
     const double top = on_targets.maxCoeff();
     // Every sum has a term within the table's range of 1, so what is dropped here is lost in
     // rounding.
@@ -137,8 +137,8 @@ class TableKernel final : public Kernel {
     out = log_of(table_ * weights.matrix()) + (top + bias_);
   }
 
-  void to_targets(const Field& on_sources, Field& out) const override {
-    to_sources(on_sources, out);
+  void sum_columns(const Field& on_sources, Field& out) const override {
+    sum_rows(on_sources, out);
   }
 
  private:

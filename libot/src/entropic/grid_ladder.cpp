@@ -7,6 +7,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "entropic/axis_pass.hpp"
+
 namespace ot::entropic {
 namespace {
 
@@ -14,14 +16,15 @@ using Axes = std::vector<Axis>;
 
 constexpr int coarsest_side = 10;
 
-Index cells(const Axes& axes) {
+Index count_cells(const Axes& axes) {
   Index count = 1;
   for (const Axis& axis : axes) count *= axis.size;
   return count;
 }
 
-std::vector<AxisPass> plan_passes(const Axes& from, const Axes& to, double variance,
-                                  Precision precision) {
+/// They take the axes in turn, once or twice.
+std::vector<Convolution> plan_passes(const Axes& from, const Axes& to, double variance,
+                                     Precision precision) {
   Axes midway;
   std::vector<double> weights;
   for (std::size_t k = 0; k < from.size(); ++k) {
@@ -30,37 +33,37 @@ std::vector<AxisPass> plan_passes(const Axes& from, const Axes& to, double varia
     midway.push_back(places);
     weights.push_back(weight);
   }
-  const double shrinkage =
-      static_cast<double>(cells(midway)) / static_cast<double>(std::max(cells(from), cells(to)));
+  const double shrinkage = static_cast<double>(count_cells(midway)) /
+                           static_cast<double>(std::max(count_cells(from), count_cells(to)));
   const bool wide = shrinkage < std::pow(0.56, from.size());
-  std::vector<AxisPass> passes;
+  std::vector<Convolution> passes;
   for (std::size_t k = 0; k < from.size(); ++k) {
     if (wide) {
-      passes.emplace_back(from[k], midway[k], variance / 2, precision, weights[k]);
+      passes.push_back({from[k], midway[k], variance / 2, precision, weights[k]});
     } else {
-      passes.emplace_back(from[k], to[k], variance, precision);
+      passes.push_back({from[k], to[k], variance, precision});
     }
   }
   for (std::size_t k = 0; wide && k < from.size(); ++k) {
-    passes.emplace_back(midway[k], to[k], variance / 2, precision);
+    passes.push_back({midway[k], to[k], variance / 2, precision});
   }
   return passes;
 }
 
-class GridKernel final : public Kernel {
+class GridKernel final : public HostKernel {
  public:
-  GridKernel(const Axes& sources, const Axes& targets, double variance, Precision precision)
-      : to_sources_(plan_passes(targets, sources, variance, precision)),
-        to_targets_(plan_passes(sources, targets, variance, precision)) {}
+  GridKernel(const std::vector<Convolution>& to_sources, const std::vector<Convolution>& to_targets)
+      : to_sources_(to_sources.begin(), to_sources.end()),
+        to_targets_(to_targets.begin(), to_targets.end()) {}
 
-  void to_sources(const Field& on_targets, Field& out) const override {
+ private:
+  void sum_rows(const Field& on_targets, Field& out) const override {
     run(to_sources_, on_targets, out);
   }
-  void to_targets(const Field& on_sources, Field& out) const override {
+  void sum_columns(const Field& on_sources, Field& out) const override {
     run(to_targets_, on_sources, out);
   }
 
- private:
   void run(const std::vector<AxisPass>& passes, const Field& in, Field& out) const {
     std::array<Field, 2> scratch;
     spare_.try_pop(scratch);
@@ -85,6 +88,53 @@ class GridKernel final : public Kernel {
   std::vector<AxisPass> to_targets_;
   mutable tbb::concurrent_queue<std::array<Field, 2>> spare_;
 };
+
+class CardGridKernel final : public Kernel {
+ public:
+  CardGridKernel(Card& card, std::size_t rank, std::vector<Convolution> to_sources,
+                 std::vector<Convolution> to_targets)
+      : card_(card),
+        rank_(rank),
+        to_sources_(std::move(to_sources)),
+        to_targets_(std::move(to_targets)) {}
+
+  void to_sources(const Buffer& on_targets, Buffer& out) const override {
+    run(to_sources_, on_targets, out);
+  }
+  void to_targets(const Buffer& on_sources, Buffer& out) const override {
+    run(to_targets_, on_sources, out);
+  }
+
+ private:
+  void run(const std::vector<Convolution>& passes, const Buffer& in, Buffer& out) const {
+    Buffer latest = in.card() == nullptr ? Buffer(in.field(), &card_) : Buffer();
+    Index before = 1;
+    for (std::size_t k = 0; k < passes.size(); ++k) {
+      if (k == rank_) before = 1;
+      const Buffer& current = latest.empty() ? in : latest;
+      const Index after = current.size() / before / passes[k].from.size;
+      Buffer next = k + 1 == passes.size() ? std::exchange(out, {}) : Buffer();
+      next.resize(before * passes[k].to.size * after, &card_);
+      card_.convolve(passes[k], before, after, current.array(), next.array());
+      latest = std::move(next);
+      before *= passes[k].to.size;
+    }
+    out = std::move(latest);
+  }
+
+  Card& card_;
+  std::size_t rank_;
+  std::vector<Convolution> to_sources_;
+  std::vector<Convolution> to_targets_;
+};
+
+std::unique_ptr<Kernel> make_kernel(const Axes& sources, const Axes& targets, double variance,
+                                    Precision precision, Card* card) {
+  const std::vector<Convolution> to_sources = plan_passes(targets, sources, variance, precision);
+  const std::vector<Convolution> to_targets = plan_passes(sources, targets, variance, precision);
+  if (card == nullptr) return std::make_unique<GridKernel>(to_sources, to_targets);
+  return std::make_unique<CardGridKernel>(*card, sources.size(), to_sources, to_targets);
+}
 
 Axes halved(Axes axes) {
   for (Axis& axis : axes) axis = {axis.size / 2 + 1, 0, 2 * axis.step};
@@ -131,7 +181,8 @@ std::pair<Axis, double> midway_places(double low, double high, double variance,
           std::log(step / spread / std::sqrt(2 * std::numbers::pi))};
 }
 
-GridLadder::GridLadder(const Shape& sources, const Shape& targets, double epsilon) {
+GridLadder::GridLadder(const Shape& sources, const Shape& targets, double epsilon, Card* card)
+    : card_(card) {
   Rung rung{{}, {}, epsilon / 2};
   std::size_t side = 0;
   for (std::size_t k = 0; k < sources.size(); ++k) {
@@ -153,12 +204,20 @@ GridLadder::GridLadder(const Shape& sources, const Shape& targets, double epsilo
 
 std::unique_ptr<Kernel> GridLadder::kernel(int level, Precision precision) const {
   const Rung& rung = rungs_[level];
-  return std::make_unique<GridKernel>(rung.sources, rung.targets, rung.variance, precision);
+  return make_kernel(rung.sources, rung.targets, rung.variance, precision, card(level));
+}
+
+Index GridLadder::cells(int level) const {
+  return std::max(count_cells(rungs_[level].sources), count_cells(rungs_[level].targets));
+}
+
+Card* GridLadder::card(int level) const {
+  return level == 0 || cells(level) >= least_card_cells ? card_ : nullptr;
 }
 
 std::unique_ptr<Kernel> GridLadder::bridge(int level) const {
-  return std::make_unique<GridKernel>(rungs_[level].sources, rungs_[level - 1].targets,
-                                      rungs_[level].variance, Precision::single);
+  return make_kernel(rungs_[level].sources, rungs_[level - 1].targets, rungs_[level].variance,
+                     Precision::single, card(level - 1));
 }
 
 Field GridLadder::coarsen_sources(int level, const Field& masses) const {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "entropic/axis_pass.hpp"
 #include "entropic/kernel.hpp"
 
 namespace ot::entropic {
@@ -11,14 +10,19 @@ using Shape = std::vector<std::size_t>;
 /// keeps the blur unless that would fall below one of its cells.
 class GridLadder final : public Ladder {
  public:
-  GridLadder(const Shape& sources, const Shape& targets, double epsilon);
+  /// With a card, the finest level runs there, and so does every other that is large enough.
+  GridLadder(const Shape& sources, const Shape& targets, double epsilon, Card* card = nullptr);
 
   [[nodiscard]] int levels() const override { return static_cast<int>(rungs_.size()); }
   [[nodiscard]] double epsilon(int level) const override { return 2 * rungs_[level].variance; }
   [[nodiscard]] std::unique_ptr<Kernel> kernel(int level, Precision precision) const override;
+  [[nodiscard]] Card* card(int level) const override;
   [[nodiscard]] Field coarsen_sources(int level, const Field& masses) const override;
   [[nodiscard]] Field coarsen_targets(int level, const Field& masses) const override;
   [[nodiscard]] std::unique_ptr<Kernel> bridge(int level) const override;
+
+  /// Of the sources or the targets, whichever are more.
+  [[nodiscard]] Index cells(int level) const;
 
  private:
   struct Rung {
@@ -28,6 +32,7 @@ class GridLadder final : public Ladder {
   };
 
   std::vector<Rung> rungs_;
+  Card* card_;
 };
 
 /// A Gaussian of variance v is the product of two of variance v / 2, summed over the places

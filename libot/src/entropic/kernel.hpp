@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "entropic/field.hpp"
+#include "entropic/buffer.hpp"
 
 namespace ot::entropic {
 
@@ -13,9 +13,26 @@ class Kernel {
   virtual ~Kernel() = default;
 
   /// log(K exp(on_targets)), by source.
-  virtual void to_sources(const Field& on_targets, Field& out) const = 0;
+  virtual void to_sources(const Buffer& on_targets, Buffer& out) const = 0;
   /// log(Kᵀ exp(on_sources)), by target.
-  virtual void to_targets(const Field& on_sources, Field& out) const = 0;
+  virtual void to_targets(const Buffer& on_sources, Buffer& out) const = 0;
+
+  using Product = decltype(&Kernel::to_sources);
+};
+
+/// A kernel that works in main memory.
+class HostKernel : public Kernel {
+ public:
+  void to_sources(const Buffer& on_targets, Buffer& out) const final {
+    sum_rows(on_targets.field(), out.field());
+  }
+  void to_targets(const Buffer& on_sources, Buffer& out) const final {
+    sum_columns(on_sources.field(), out.field());
+  }
+
+ protected:
+  virtual void sum_rows(const Field& on_targets, Field& out) const = 0;
+  virtual void sum_columns(const Field& on_sources, Field& out) const = 0;
 };
 
 /// A problem at level 0, and ever easier ones above it: with a larger ε, or on a coarser grid.
@@ -26,6 +43,9 @@ class Ladder {
   [[nodiscard]] virtual int levels() const = 0;
   [[nodiscard]] virtual double epsilon(int level) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Kernel> kernel(int level, Precision precision) const = 0;
+
+  /// Where a level's kernel takes and leaves its buffers. A bridge takes them from anywhere.
+  [[nodiscard]] virtual Card* card(int /*level*/) const { return nullptr; }
 
   /// A kernel for one thread and one plan, which may tune itself to that plan's scalings.
   [[nodiscard]] virtual std::unique_ptr<Kernel> private_kernel(int level,
@@ -48,31 +68,8 @@ class Ladder {
 };
 
 /// For each output of a product with a kernel, the mean of `values` under the terms of its sum.
-/// `apply(in, out)` is that product, and `sums` its result for `logs`. The values may have any
-/// sign.
-template <class Apply>
-void average(const Apply& apply, const Field& logs, const Field& sums, const Field& values,
-             Field& scratch, Field& out) {
-  const double low = values.minCoeff();
-  const double range = values.maxCoeff() - low;
-  if (!(range > 0)) {
-    out.setConstant(sums.size(), low);
-    return;
-  }
-  // Values in [1, 3] change the logarithms too little to cost the kernel any time.
-  scratch.resize(logs.size());
-  for_chunks(logs.size(), [&](Index start, Index count) {
-    scratch.segment(start, count) = (values.segment(start, count) - low) * (2 / range) + 1;
-    take_logarithms(&scratch[start], count);
-    scratch.segment(start, count) += logs.segment(start, count);
-  });
-  apply(scratch, out);
-  for_chunks(out.size(), [&](Index start, Index count) {
-    auto part = out.segment(start, count);
-    part = (part - sums.segment(start, count)).max(0).min(2);
-    exponentiate(&out[start], count);
-    part = (part - 1) * (range / 2) + low;
-  });
-}
+/// `sums` is that product's result for `logs`. The values may have any sign.
+void average(const Kernel& kernel, Kernel::Product product, const Buffer& logs, const Buffer& sums,
+             const Buffer& values, Buffer& scratch, Buffer& out);
 
 }  // namespace ot::entropic

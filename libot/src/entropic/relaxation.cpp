@@ -6,11 +6,8 @@
 
 namespace ot::entropic {
 
-void subtract(const Field& a, double scale, const Field& b, Field& out) {
-  out.resize(a.size());
-  for_chunks(a.size(), [&](Index start, Index count) {
-    out.segment(start, count) = a.segment(start, count) - scale * b.segment(start, count);
-  });
+void subtract(const Buffer& a, double scale, const Buffer& b, Buffer& out) {
+  assign(out, a, [&](auto& cells) { return cells(a) - scale * cells(b); });
 }
 
 Goal coarse_goal(double tolerance, std::int64_t max_iterations, int levels_up) {

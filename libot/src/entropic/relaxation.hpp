@@ -10,7 +10,7 @@
 #include <cmath>
 #include <functional>
 
-#include "entropic/field.hpp"
+#include "entropic/pointwise.hpp"
 #include "ot/core/progress.hpp"
 #include "ot/core/status.hpp"
 
@@ -20,10 +20,6 @@ namespace ot::entropic {
 struct Residual {
   double error = 0;
   double alignment = 0;  ///< Of the plain step with the momentum.
-
-  Residual operator+(const Residual& other) const {
-    return {error + other.error, alignment + other.alignment};
-  }
 };
 
 class Momentum {
@@ -42,26 +38,30 @@ class Momentum {
 
 /// A field that iterates. Its last plain value is `value` − `overshoot`.
 struct Iterate {
-  Field value;
-  Field overshoot;
+  Buffer value;
+  Buffer overshoot;
 
-  void rest() { overshoot.setZero(value.size()); }
+  void rest() { set_zero(overshoot, value); }
 };
 
-/// One chunk of a step of several iterates that must keep a linear relation, and so share a factor.
-class ChunkStep {
+/// A step, in some cells, of several iterates that must keep a linear relation, and so share a
+/// factor.
+template <class Cells>
+class RelaxedStep {
  public:
-  ChunkStep(Index start, Index count)
-      : start_(start),
-        count_(count),
-        error_(Chunk::Zero(count)),
-        alignment_(error_),
-        largest_(error_) {}
+  using Value = typename Cells::Value;
+
+  explicit RelaxedStep(Cells& cells)
+      : cells_(cells),
+        error_(cells.keep(cells.constant(0))),
+        alignment_(cells.keep(cells.constant(0))),
+        largest_(cells.keep(cells.constant(1))) {}
 
   /// Takes a plain step. `weight` is the iterate's part in the residual.
-  void move(Iterate& iterate, const Chunk& step, double weight) {
-    auto way = iterate.overshoot.segment(start_, count_);
-    iterate.value.segment(start_, count_) += step;
+  void move(Iterate& iterate, const auto& change, double weight) {
+    const Value step = cells_.keep(change);
+    auto way = cells_(iterate.overshoot);
+    cells_(iterate.value) += step;
     way += step;
     error_ += weight * step.abs();
     alignment_ += weight * step * way;
@@ -69,29 +69,34 @@ class ChunkStep {
   }
 
   /// After all the moves: the factor for `overshoot`. Only a linear iteration needs no `bound`.
-  [[nodiscard]] Chunk factor(double share, bool bound) const {
-    return bound ? Chunk(share / largest_.max(1)) : Chunk::Constant(count_, share);
+  [[nodiscard]] Value factor(double share, bool bound) const {
+    return bound ? cells_.keep(share / largest_) : cells_.keep(cells_.constant(share));
   }
 
-  void overshoot(Iterate& iterate, const Chunk& factor) const {
-    iterate.value.segment(start_, count_) += iterate.overshoot.segment(start_, count_) *= factor;
+  void overshoot(Iterate& iterate, const Value& factor) const {
+    cells_(iterate.overshoot) *= factor;
+    cells_(iterate.value) += cells_(iterate.overshoot);
   }
 
-  template <class Masses>
-  [[nodiscard]] Residual residual(const Masses& masses) const {
-    return {(masses * error_).sum(), (masses * alignment_).sum()};
+  /// Leaves the residual in the first two sums, for `residual_of`.
+  void gather(const auto& masses) const {
+    cells_.gather(0, masses * error_);
+    cells_.gather(1, masses * alignment_);
   }
 
  private:
-  Index start_;
-  Index count_;
-  Chunk error_;
-  Chunk alignment_;
-  Chunk largest_;
+  Cells& cells_;
+  Value error_;
+  Value alignment_;
+  Value largest_;  ///< Of the ways, and at least 1.
 };
 
-/// out = a − scale × b, on all threads.
-void subtract(const Field& a, double scale, const Field& b, Field& out);
+inline Residual residual_of(const Totals& totals) {
+  return {totals.sums[0], totals.sums[1]};
+}
+
+/// out = a − scale × b.
+void subtract(const Buffer& a, double scale, const Buffer& b, Buffer& out);
 
 /// How a solve stands, over all of its levels.
 struct Tally {

@@ -5,43 +5,46 @@
 namespace ot::entropic {
 namespace {
 
-double log_total(Field logs) {
-  return log_sum_exp(logs.data(), logs.size(), Precision::full);
-}
-
 /// Unbalanced potentials are the balanced ones shrunk by this.
 double shrinkage(double rho, double epsilon) {
   return 1 / (1 + epsilon / rho);
 }
 
-/// Where the plan's marginal should be, given the potential on its side: at the masses, unless the
-/// problem is unbalanced. `ratio` is ρ / ε.
-template <class Logs, class Potential>
-auto wanted_logs(const Logs& log_masses, const Potential& potential, double ratio) {
-  return log_masses - potential / ratio;
+/// log Σ exp(logs + scale × sums).
+double log_total(const Buffer& logs, double scale, const Buffer& sums) {
+  const auto terms = [&](auto& cells) { return cells(logs) + scale * cells(sums); };
+  const double top = for_cells(logs, [&](auto& cells) { cells.bound(terms(cells)); }).high;
+  const Totals totals =
+      for_cells(logs, [&](auto& cells) { cells.gather(0, cells.exp(terms(cells) - top)); });
+  return top + std::log(totals.sums[0]);
 }
 
-/// The L1 distance of a marginal from where it should be, and its mass.
-std::pair<double, double> measure(const Field& log_masses, const Field& potential,
-                                  const Field& sums, double ratio) {
-  const Field marginal = exp_of(log_masses + potential + sums);
-  // Logarithms this large have lost the digits that would show an error.
-  const double rounding = 0x1p-53 * (marginal * sums.abs()).sum();
-  return {(marginal - exp_of(wanted_logs(log_masses, potential, ratio))).abs().sum() + rounding,
-          marginal.sum()};
+/// The L1 distance of a marginal from where it should be, and its mass. It should be at the masses,
+/// unless the problem is unbalanced. `ratio` is ρ / ε.
+std::pair<double, double> measure(const Buffer& log_masses, const Buffer& potential,
+                                  const Buffer& sums, double ratio) {
+  const Totals totals = for_cells(sums, [&](auto& cells) {
+    const auto marginal = cells.keep(cells.exp(cells(log_masses) + cells(potential) + cells(sums)));
+    // Logarithms this large have lost the digits that would show an error.
+    cells.gather(0,
+                 (marginal - cells.exp(cells(log_masses) - cells(potential) * (1 / ratio))).abs() +
+                     0x1p-53 * marginal * cells(sums).abs());
+    cells.gather(1, marginal);
+  });
+  return {totals.sums[0], totals.sums[1]};
 }
 
 /// Sinkhorn's iteration on one level. Each step makes the sources' marginal exact.
 struct Pair {
-  Field log_a;
-  Field b;
-  Field log_b;
+  Buffer log_a;
+  Buffer b;
+  Buffer log_b;
   double ratio = 0;
   double shrink = 1;
-  Iterate target;  ///< The potential.
-  Field row_sums;  ///< The sources' potential is −shrink × this.
-  Field column_sums;
-  Field scaling;  ///< The sources', after `sum`.
+  Iterate target;   ///< The potential.
+  Buffer row_sums;  ///< The sources' potential is −shrink × this.
+  Buffer column_sums;
+  Buffer scaling;  ///< The sources', after `sum`.
   double mass = 1;
 
   void sum(const Kernel& kernel) {
@@ -63,19 +66,16 @@ struct Pair {
     double shift = 0;
     if (shrink < 1) {
       shift = ratio / 2 *
-              (log_total(wanted_logs(log_a, -shrink * row_sums, ratio)) -
-               log_total(wanted_logs(log_b, -shrink * column_sums, ratio)));
+              (log_total(log_a, shrink / ratio, row_sums) -
+               log_total(log_b, shrink / ratio, column_sums));
     }
-    const Residual residual = sum_chunks(b.size(), [&](Index start, Index count) {
-      ChunkStep step(start, count);
-      step.move(
-          target,
-          -shrink * column_sums.segment(start, count) - shift - target.value.segment(start, count),
-          1);
+    const Totals totals = for_cells(b, [&](auto& cells) {
+      RelaxedStep step(cells);
+      step.move(target, -shrink * cells(column_sums) - shift - cells(target.value), 1);
       step.overshoot(target, step.factor(share, true));
-      return step.residual(b.segment(start, count));
+      step.gather(cells(b));
     });
-    return {error / mass, residual.alignment};
+    return {error / mass, residual_of(totals).alignment};
   }
 };
 
@@ -105,15 +105,19 @@ Scalings solve_pair(const Ladder& ladder, int last, const Field& a, const Field&
   Pair pair;
   for (int level = ladder.levels() - 1; level >= last; --level, masses.pop_back()) {
     const double epsilon = ladder.epsilon(level);
+    Card* card = ladder.card(level);
+    pair.log_a = logs_on(card, std::move(masses.back().first));
+    pair.b = Buffer(std::move(masses.back().second), card);
+    assign(pair.log_b, pair.b, [&](auto& cells) { return cells.log(cells(pair.b)); });
+    Buffer& potential = pair.target.value;
     if (level + 1 < ladder.levels()) {
-      ladder.bridge(level + 1)->to_targets(pair.scaling, pair.target.value);
-      pair.target.value *= -pair.shrink * ladder.epsilon(level + 1) / epsilon;
+      ladder.bridge(level + 1)->to_targets(pair.scaling, potential);
+      const double scale = -pair.shrink * ladder.epsilon(level + 1) / epsilon;
+      for_cells(potential, [&](auto& cells) { cells(potential) *= scale; });
     } else {
-      pair.target.value.setZero(masses.back().second.size());
+      set_zero(potential, pair.b);
     }
     pair.target.rest();
-    pair.log_a = log_of(masses.back().first);
-    pair.log_b = log_of(pair.b = masses.back().second);
     pair.ratio = goal.rho / epsilon;
     pair.shrink = shrinkage(goal.rho, epsilon);
 
@@ -126,8 +130,9 @@ Scalings solve_pair(const Ladder& ladder, int last, const Field& a, const Field&
     if (!iterate(step, here, level_progress(progress, level - last), result.tally)) return result;
   }
   result.mass = pair.mass;
-  result.source = -pair.shrink * pair.row_sums;
-  result.target = (b > 0).select(pair.target.value, -pair.shrink * pair.column_sums);
+  result.source = -pair.shrink * std::move(pair.row_sums).read();
+  result.target = (b > 0).select(std::move(pair.target.value).read(),
+                                 -pair.shrink * std::move(pair.column_sums).read());
   set_objective(result, a, b, ladder.epsilon(last), goal.rho);
   return result;
 }
@@ -137,20 +142,27 @@ Scalings solve_self(const Ladder& ladder, int level, const Field& a, const PairG
   const double epsilon = ladder.epsilon(level);
   const double shrink = shrinkage(goal.rho, epsilon);
   const std::unique_ptr<Kernel> kernel = ladder.kernel(level, precision_for(goal.tolerance));
-  const Field log_a = log_of(a);
-  Scalings result{.source = Field::Zero(a.size())};
-  Field sums;
+  const Buffer log_a = logs_on(ladder.card(level), a);
+  Scalings result;
+  Buffer potential;
+  Buffer scaling;
+  Buffer sums;
+  set_zero(potential, log_a);
   // Both sides share one potential, so a step goes half way.
   const auto step = [&](double /*share*/) {
-    kernel->to_sources(log_a + result.source, sums);
-    const auto [error, mass] = measure(log_a, result.source, sums, goal.rho / epsilon);
+    subtract(log_a, -1, potential, scaling);
+    kernel->to_sources(scaling, sums);
+    const auto [error, mass] = measure(log_a, potential, sums, goal.rho / epsilon);
     result.mass = mass;
-    if (error > goal.tolerance * mass) result.source = (result.source - shrink * sums) / 2;
+    if (error > goal.tolerance * mass)
+      assign(potential, sums,
+             [&](auto& cells) { return (cells(potential) - shrink * cells(sums)) / 2; });
     return Residual{error / mass};
   };
   if (!iterate(step, {goal.tolerance, goal.max_iterations}, progress, result.tally)) return result;
   // The potential and its update together err only to second order in the objective.
-  result.target = -shrink * sums;
+  result.source = std::move(potential).read();
+  result.target = -shrink * std::move(sums).read();
   set_objective(result, a, a, epsilon, goal.rho);
   return result;
 }

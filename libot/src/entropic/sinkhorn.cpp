@@ -220,11 +220,11 @@ struct Solve {
     target_scaling = log_of(b);
     source_scaling(rows) += f.array() / epsilon;
     target_scaling(columns) += g.array() / epsilon;
-    Field sums;
-    kernel->to_sources(target_scaling, sums);
-    (result.source_potentials = gain * sums)(rows) = f;
-    kernel->to_targets(source_scaling, sums);
-    (result.target_potentials = gain * sums)(columns) = g;
+    Buffer sums;
+    kernel->to_sources(Buffer(target_scaling, ladder.card(0)), sums);
+    (result.source_potentials = gain * sums.read())(rows) = f;
+    kernel->to_targets(Buffer(source_scaling, ladder.card(0)), sums);
+    (result.target_potentials = gain * sums.read())(columns) = g;
     source_marginal = marginal_for(result.source_potentials.array());
     if (options.wants_map) take_moments(ladder, x, y);
   }
@@ -236,18 +236,21 @@ struct Solve {
   /// Under the squared cost, the cost and the map follow from the moments of the plan's rows.
   void take_moments(const Ladder& ladder, const Matrix& x, const Matrix& y) {
     const std::unique_ptr<Kernel> kernel = ladder.kernel(0, Precision::full);
-    const auto apply = [&](const Field& in, Field& out) { kernel->to_sources(in, out); };
-    Field sums;
-    Field scratch;
-    Field means;
-    apply(target_scaling, sums);
+    const Buffer scaling(target_scaling, ladder.card(0));
+    Buffer sums;
+    Buffer scratch;
+    kernel->to_sources(scaling, sums);
+    const auto row_means = [&](Field values) {
+      Buffer means;
+      average(*kernel, &Kernel::to_sources, scaling, sums,
+              Buffer(std::move(values), scaling.card()), scratch, means);
+      return std::move(means).read();
+    };
     const Eigen::RowVectorXd centre = (y.colwise().minCoeff() + y.colwise().maxCoeff()) / 2;
-    average(apply, target_scaling, sums, (y.rowwise() - centre).rowwise().squaredNorm(), scratch,
-            means);
-    Field row_costs = means;
+    Field row_costs = row_means((y.rowwise() - centre).rowwise().squaredNorm());
     if (options.wants_map) result.map.resize(x.rows(), x.cols());
     for (Index k = 0; k < x.cols(); ++k) {
-      average(apply, target_scaling, sums, y.col(k).array() - centre[k], scratch, means);
+      const Field means = row_means(y.col(k).array() - centre[k]);
       const Field from = x.col(k).array() - centre[k];
       row_costs += from * (from - 2 * means);
       if (options.wants_map) result.map.col(k) = means + centre[k];
@@ -321,7 +324,11 @@ EntropicTransport sinkhorn(const Grid& source, const Grid& target, Cost cost,
   const double spread = from.points.bottomRows(1).cwiseMax(to.points.bottomRows(1)).squaredNorm();
   const double epsilon = options.epsilon > 0 ? usable_epsilon(options, spread) : 2;
   Solve solve{options, from.masses, to.masses};
-  const GridLadder ladder(source.shape, target.shape, epsilon);
+  Shape both = source.shape;
+  for (std::size_t k = 0; k < both.size(); ++k) both[k] = std::max(both[k], target.shape[k]);
+  Card* card = options.device.claim({both, epsilon, 20});
+  if (card != nullptr) options.device.count_gpu_solve();
+  const GridLadder ladder(source.shape, target.shape, epsilon, card);
   // A cell costs more than 10 pairs do.
   if ((solve.a > 0).count() * (solve.b > 0).count() < 10 * (solve.a.size() + solve.b.size())) {
     solve.run_sparse(ladder, from.points, to.points);
@@ -330,7 +337,7 @@ EntropicTransport sinkhorn(const Grid& source, const Grid& target, Cost cost,
   solve.run_squared(ladder, from.points, to.points);
   solve.add_divergence([&](int side) {
     const Shape& shape = side == 0 ? source.shape : target.shape;
-    return std::make_unique<GridLadder>(shape, shape, epsilon);
+    return std::make_unique<GridLadder>(shape, shape, epsilon, card);
   });
   return solve.finish();
 }

@@ -18,15 +18,21 @@ constexpr int target_swatches = 20'000;
 /// The colour cube as a grid, with black and white on its corner cells and red as the slowest axis.
 class Cube {
  public:
-  Cube(int bins, double blur) : bins_(bins), blur_(blur * (bins - 1)), means_(bins) {
-    for (int i = 0; i < bins; ++i) {
-      const Eigen::ArrayXd places = Eigen::ArrayXd::LinSpaced(bins, 0, bins - 1);
+  explicit Cube(const PaletteOptions& options)
+      : bins_(options.bins),
+        blur_(options.blur * (bins_ - 1)),
+        device_(options.device),
+        means_(bins_) {
+    for (int i = 0; i < bins_; ++i) {
+      const Eigen::ArrayXd places = Eigen::ArrayXd::LinSpaced(bins_, 0, bins_ - 1);
       const Eigen::ArrayXd kernel = (-0.5 * ((places - i) / blur_).square()).max(-100).exp();
       means_[i] = (kernel * places).sum() / kernel.sum();
     }
   }
 
-  [[nodiscard]] GridSupport support() const { return {std::vector<std::size_t>(3, bins_), blur_}; }
+  [[nodiscard]] GridSupport support() const {
+    return {std::vector<std::size_t>(3, bins_), blur_, device_};
+  }
   [[nodiscard]] Grid grid(const Vector& masses) const {
     return {support().shape, {masses.begin(), masses.end()}};
   }
@@ -95,6 +101,7 @@ class Cube {
  private:
   int bins_;
   double blur_;
+  Device device_;
   std::vector<double> means_;
 };
 
@@ -143,7 +150,7 @@ void check_palette_options(const PaletteOptions& options, std::size_t references
 Regrade project_palette(const Palette& photo, std::span<const Palette> references,
                         const PaletteOptions& options) {
   check_palette_options(options, references.size());
-  const Cube cube(options.bins, options.blur);
+  const Cube cube(options);
   const Vector masses = cube.histogram(photo);
   const double split = references.size() > 1 ? 0.8 : 0.1;
   const Coordinates target =
@@ -155,7 +162,8 @@ Regrade project_palette(const Palette& photo, std::span<const Palette> reference
                {.epsilon = 2 * std::pow(cube.support().blur, 2),
                 .tolerance = 5e-4,
                 .wants_map = true,
-                .progress = options.progress.part(split, 1)});
+                .progress = options.progress.part(split, 1),
+                .device = options.device});
   if (transport.status != Status::converged) return {transport.status};
   // The photo's own colours, not the cells, are fitted: cells would lend a flat area a spread.
   Matrix& destinations = transport.map;

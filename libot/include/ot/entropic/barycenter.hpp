@@ -11,6 +11,7 @@
 #include "ot/core/measure.hpp"
 #include "ot/core/progress.hpp"
 #include "ot/core/transport.hpp"
+#include "ot/entropic/device.hpp"
 
 namespace ot {
 
@@ -18,6 +19,7 @@ namespace ot {
 struct GridSupport {
   std::vector<std::size_t> shape;
   double blur = 1;  ///< σ in cells, at least 0.05: the kernel is exp(−d² / (2σ²)).
+  Device device;
 };
 
 /// Any fixed places, with a symmetric matrix of finite costs between them.

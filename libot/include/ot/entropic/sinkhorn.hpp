@@ -12,6 +12,7 @@
 #include "ot/core/measure.hpp"
 #include "ot/core/progress.hpp"
 #include "ot/core/transport.hpp"
+#include "ot/entropic/device.hpp"
 
 namespace ot {
 
@@ -29,6 +30,7 @@ struct SinkhornOptions {
   bool wants_plan = false;
   bool wants_divergence = false;  ///< Not for a cost matrix.
   Progress progress;
+  Device device;  ///< For grids under the squared cost.
 };
 
 /// Unless `status` is `converged`, only `iterations` and `marginal_error` are set.

@@ -8,6 +8,7 @@
 #include "ot/core/measure.hpp"
 #include "ot/core/progress.hpp"
 #include "ot/core/status.hpp"
+#include "ot/entropic/device.hpp"
 #include "ot/semidiscrete/power_diagram.hpp"
 
 namespace ot {
@@ -38,6 +39,7 @@ struct InterpolatorOptions {
   double effort = 1;
   std::uint64_t seed = 0;
   Progress progress;
+  Device device;  ///< For the entropic methods.
 };
 
 /// Some mass that goes from one place to another. Places are (row, column), and on a line (0, bin).

@@ -4,6 +4,7 @@
 
 #include "ot/core/progress.hpp"
 #include "ot/core/status.hpp"
+#include "ot/entropic/device.hpp"
 #include "ot/graphics/lut.hpp"
 
 namespace ot {
@@ -31,6 +32,7 @@ struct PaletteOptions {
   double smoothness = 1;        ///< As for `fit_lut`.
   std::vector<double> weights;  ///< Of the references. Empty asks for the best.
   Progress progress;
+  Device device;  ///< For `project_palette`.
 };
 
 struct [[nodiscard]] Regrade {

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "ot/core/status.hpp"
+#include "ot/entropic/device.hpp"
 #include "ot/graphics/shape.hpp"
 
 namespace ot {
@@ -36,6 +37,7 @@ struct FamilyOptions {
   bool keeps_coordinates = false;
   /// In bytes. A family whose finest barycenter could need more is refused.
   double memory_limit = std::numeric_limits<double>::infinity();
+  Device device;
 
   bool operator==(const FamilyOptions&) const = default;
 };

@@ -30,7 +30,8 @@ class Entropic final : public Base {
   Entropic(Problem given, bool debiased)
       : Base(std::move(given)),
         debiased_(debiased),
-        solver_(GridSupport{problem.grids[0].shape, problem.options.blur}, problem.masses) {}
+        solver_(GridSupport{problem.grids[0].shape, problem.options.blur, problem.options.device},
+                problem.masses) {}
 
   Coupling coupling() override {
     const EntropicTransport found = sinkhorn(problem.grids[0], problem.grids[1], Cost::sqeuclidean,
@@ -39,7 +40,8 @@ class Entropic final : public Base {
                                               .wants_map = true,
                                               .wants_plan = problem.on_line(),
                                               .wants_divergence = debiased_,
-                                              .progress = {problem.options.progress.stop}});
+                                              .progress = {problem.options.progress.stop},
+                                              .device = problem.options.device});
     if (!holds(found.status)) return {};
     Coupling result{debiased_ ? std::max(found.divergence, 0.0) : found.cost};
     for (const auto& [i, j, mass] : found.plan)

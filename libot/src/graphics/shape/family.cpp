@@ -18,9 +18,9 @@ constexpr int default_resolution = 128;
 /// A surface moves by a small part of a cell within this L1 error.
 constexpr double surface_tolerance = 4e-3;
 
-GridSupport support_of(const Lattice& lattice, double blur) {
+GridSupport support_of(const Lattice& lattice, double blur, const Device& device) {
   const auto sides = lattice.size.cast<std::size_t>();
-  return {{sides.x(), sides.y(), sides.z()}, blur};
+  return {{sides.x(), sides.y(), sides.z()}, blur, device};
 }
 
 Density to_density(const Barycenter& barycenter, const Lattice& lattice, double blur) {
@@ -77,6 +77,7 @@ ShapeFamily::ShapeFamily(std::vector<Shape> members, const FamilyOptions& option
   }
   check_memory(state.fine, members.size(), options.memory_limit);
   state.blur = options.blur;
+  state.device = options.device;
   state.members = std::move(members);
 }
 
@@ -110,7 +111,7 @@ Level ShapeFamily::State::make_level(double cells) {
     own /= own.sum();
   }
   const double sigma = lattice == fine ? blur : std::max(blur * fine.step / lattice.step, 0.8);
-  return {lattice, sigma, masses, BarycenterSolver(support_of(lattice, sigma), masses)};
+  return {lattice, sigma, masses, BarycenterSolver(support_of(lattice, sigma, device), masses)};
 }
 
 Level& ShapeFamily::State::coarse() {
@@ -153,7 +154,7 @@ Density ShapeFamily::barycenter(const Vector& weights, Detail detail, const Prog
     masses.emplace_back(member->values.cast<double>());
     used.push_back(shares[s]);
   }
-  BarycenterSolver solver(support_of(state.fine, state.blur), masses);
+  BarycenterSolver solver(support_of(state.fine, state.blur, state.device), masses);
   masses.clear();
   return to_density(solver.solve(Eigen::Map<Vector>(used.data(), std::ssize(used)), options),
                     state.fine, state.blur);

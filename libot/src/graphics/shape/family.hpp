@@ -20,6 +20,7 @@ struct ShapeFamily::State {
   std::vector<Shape> members;
   std::vector<Eigen::Affine3d> placements;
   double blur = 1;
+  Device device;
   Box bounds;
   Lattice fine;
   /// The members' common grid, if the family's frame is that grid's.

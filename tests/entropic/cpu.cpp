@@ -1,0 +1,5 @@
+#include "entropic/back_end.hpp"
+
+ot::Device ot::test::device() {
+  return {};
+}
