@@ -126,6 +126,12 @@ void check_distinct(const std::filesystem::path& first, const std::filesystem::p
   throw InputError(first.string() + ": two outputs would be written to this file");
 }
 
+std::string with_time_left(std::string_view step, double fraction, double seconds) {
+  if (seconds < 1 || fraction <= 0) return std::string(step);
+  const auto left = std::llround(seconds * (1 - fraction) / fraction);
+  return fmt::format("{}:{:02} left · {}", left / 60, left % 60, step);
+}
+
 double memory_limit() {
   double limit =
       static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));

@@ -71,6 +71,9 @@ Options with_progress(Options options, const Command& command) {
 int guarded_main(std::string_view name, int argc, char** argv,
                  const std::function<int(std::span<const std::string>)>& body);
 
+/// `step`, and once a steady task has run long enough to tell, the time that it has left.
+std::string with_time_left(std::string_view step, double fraction, double seconds);
+
 std::string_view version();
 
 /// The bytes that this process may use: the machine's memory, or a lower limit that is set for it.

@@ -43,6 +43,11 @@ Parameter& Parameter::unit(std::string name) {
   return *this;
 }
 
+Parameter& Parameter::lowest_is(std::string name) {
+  lowest_name = std::move(name);
+  return *this;
+}
+
 Parameter& Parameter::logarithmic() {
   is_logarithmic = true;
   return *this;
@@ -139,6 +144,36 @@ Parameter& Parameters::file(std::string flag, std::filesystem::path& value, std:
              Parameter::Text{[&value] { return value.string(); }, set, "FILE"});
 }
 
+void Parameter::limit(double most) {
+  auto& number = std::get<Number>(kind);
+  number.max = std::max(most, number.min + 1);
+}
+
+Parameter& Parameters::command(std::string flag, std::vector<std::string>& words,
+                               std::string help) {
+  const auto set = [&words](const std::string& text) {
+    words.clear();
+    char quote = 0;
+    bool between = true;
+    for (const char c : text) {
+      if (quote == 0 && std::isspace(static_cast<unsigned char>(c)) != 0) {
+        between = true;
+        continue;
+      }
+      if (std::exchange(between, false)) words.emplace_back();
+      if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
+        quote = quote == 0 ? c : '\0';
+      } else {
+        words.back() += c;
+      }
+    }
+    if (words.empty() || quote != 0)
+      throw InputError("a program and its arguments, with every quote closed");
+  };
+  return add(std::move(flag), "", std::move(help),
+             Parameter::Text{[&words] { return shell_line(words); }, set, "COMMAND"});
+}
+
 Parameter& Parameters::weights(std::string flag, std::vector<double>& values, std::string help) {
   const auto set = [&values](const std::string& text) {
     values = to_numbers(text, 0, 1e300);
@@ -198,7 +233,7 @@ std::string shell_line(std::span<const std::string> arguments) {
              std::string_view("-_./,:+%").find(static_cast<char>(c)) != std::string_view::npos;
     });
     std::string quoted;
-    for (const char c : argument) quoted += c == '\'' ? "'\\''" : std::string(1, c);
+    for (const char c : argument) quoted += c == '\'' ? R"('"'"')" : std::string(1, c);
     words.push_back(plain ? argument : "'" + quoted + "'");
   }
   return fmt::format("{}", fmt::join(words, " "));

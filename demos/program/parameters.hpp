@@ -50,12 +50,15 @@ struct Parameter {
   std::variant<Number, Toggle, Choice, Several, Text> kind;
   std::string initial;  ///< The default, as `text` gives it.
   std::string unit_name;
+  std::string lowest_name;
   bool is_logarithmic = false;
   bool is_expert = false;
   bool needs_compute = false;
   std::function<bool()> applies;
 
   Parameter& unit(std::string name);
+  /// What its widget shows for the least value.
+  Parameter& lowest_is(std::string name);
   Parameter& logarithmic();
   /// Folds its widget away.
   Parameter& expert();
@@ -63,6 +66,8 @@ struct Parameter {
   Parameter& computed();
   /// Shows its widget only while `condition` holds.
   Parameter& when(std::function<bool()> condition);
+  /// Changes the most that a number may be, once the inputs have told.
+  void limit(double most);
 
   /// The value as the command line writes it.
   [[nodiscard]] std::string text() const;
@@ -125,6 +130,9 @@ class Parameters {
   /// A toggle that starts on is turned off by "--no-" and its name.
   Parameter& toggle(std::string flag, std::string label, bool& value, std::string help);
   Parameter& file(std::string flag, std::filesystem::path& value, std::string help);
+  /// A program and its arguments, in one string. Quotes keep words together, and nothing is
+  /// expanded.
+  Parameter& command(std::string flag, std::vector<std::string>& words, std::string help);
   /// Written a,b,c. None is negative, and not all are zero.
   Parameter& weights(std::string flag, std::vector<double>& values, std::string help);
   /// Written x,y or x,y,z, each from `min` to `max`.

@@ -1,7 +1,5 @@
 #include "viewer/canvas.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <glm/gtc/matrix_transform.hpp>
@@ -9,20 +7,15 @@
 #include <numbers>
 #include <utility>
 
+#include "viewer/time_bar.hpp"
 #include "viewer/widgets.hpp"
 
 namespace ot::viewer {
 namespace {
 
+using ui::point;
 using ui::px;
-
-ImVec2 point(glm::vec2 v) {
-  return {v.x, v.y};
-}
-
-glm::vec2 vector(ImVec2 v) {
-  return {v.x, v.y};
-}
+using ui::vector;
 
 /// The largest box of the view's shape in `room`. A solid view fills it.
 glm::vec2 fit_into(const View& view, glm::vec2 room) {
@@ -109,53 +102,6 @@ void draw_wipe(double wipe, glm::vec2 corner, glm::vec2 size) {
     list.AddText(point(glm::floor(centre - half)), ui::colour::text, label);
   }
   list.PopClipRect();
-}
-
-void draw_timeline(Session& session, const Timeline& timeline, glm::vec2 corner, glm::vec2 size) {
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  const float radius = px(16);
-  const glm::vec2 centre = corner + glm::vec2(radius, size.y / 2);
-  ImGui::SetCursorScreenPos(point(centre - radius));
-  if (ImGui::InvisibleButton("play", {2 * radius, 2 * radius})) session.toggle_playback();
-  ui::tooltip("Play or pause (Space).");
-  list.AddCircleFilled(point(centre), radius,
-                       ImGui::IsItemHovered() ? ui::colour::text : ui::colour::accent, 48);
-  const auto at = [&](float x, float y) { return point(centre + radius * glm::vec2(x, y)); };
-  if (session.playing()) {
-    list.AddRectFilled(at(-0.31F, -0.38F), at(-0.09F, 0.38F), ui::colour::canvas);
-    list.AddRectFilled(at(0.09F, -0.38F), at(0.31F, 0.38F), ui::colour::canvas);
-  } else {
-    list.AddTriangleFilled(at(-0.27F, -0.42F), at(0.46F, 0), at(-0.27F, 0.42F), ui::colour::canvas);
-  }
-
-  const float left = corner.x + 2 * radius + px(20);
-  const float right = std::max(left + 1, corner.x + size.x - px(76));
-  ImGui::SetCursorScreenPos({left - px(10), centre.y - radius});
-  ImGui::InvisibleButton("time", {right - left + px(20), 2 * radius});
-  ui::tooltip("Drag to move through time. The marks are the inputs.");
-  const double span = timeline.steps + 2 * timeline.margin;
-  if (ImGui::IsItemActive()) {
-    const double time = (ImGui::GetMousePos().x - left) / (right - left) * span - timeline.margin;
-    const bool on_mark = std::abs(time - std::round(time)) * (right - left) / span < px(4);
-    session.set_time(on_mark ? std::round(time) : std::round(time * 1000) / 1000);
-  }
-  const auto x_of = [&](double time) {
-    return std::lerp(left, right, static_cast<float>((time + timeline.margin) / span));
-  };
-  const double shown = timeline.overridden ? 0 : *timeline.time;
-  const float knob = x_of(shown);
-  list.AddRectFilled({left, centre.y - px(2)}, {right, centre.y + px(2)}, ui::colour::hovered,
-                     px(2));
-  list.AddRectFilled({std::min(x_of(0), knob), centre.y - px(2)},
-                     {std::max(x_of(0), knob), centre.y + px(2)}, ui::colour::accent, px(2));
-  for (int step = 0; step <= timeline.steps; ++step) {
-    list.AddCircleFilled({x_of(step), centre.y}, px(4),
-                         step <= shown ? ui::colour::accent : ui::colour::quiet);
-  }
-  if (timeline.overridden) return;
-  list.AddCircleFilled({knob, centre.y}, px(8), ui::colour::text, 32);
-  list.AddText({right + px(20), centre.y - ImGui::GetFontSize() / 2}, ui::colour::quiet,
-               fmt::format("t = {:.2f}", *timeline.time).c_str());
 }
 
 void draw_message(Message& message, ImVec2 position, ImVec2 size) {
@@ -326,8 +272,8 @@ void Canvas::draw(Session& session, ImVec2 position, ImVec2 size) {
   const glm::vec2 origin = vector(position) + margin;
   glm::vec2 room = vector(size) - 2 * margin;
   if (const std::optional<Timeline> timeline = session.timeline()) {
-    const float height = px(36);
-    draw_timeline(session, *timeline, origin + glm::vec2(0, room.y - height), {room.x, height});
+    const float height = timeline->film ? std::clamp(room.y * 0.27F, px(90), px(210)) : px(36);
+    draw_time_bar(session, *timeline, origin + glm::vec2(0, room.y - height), {room.x, height});
     room.y -= height + px(12);
   }
   const std::vector<View> views = session.has_result() ? session.demo.views() : std::vector<View>{};

@@ -36,7 +36,10 @@ struct Description {
   /// A folder as the first input stays one input. Any other stands for the files in it.
   bool first_input_is_batch = false;
   bool equal_weights = false;  ///< Without manual weights they are equal, and not searched for.
-  bool uses_device = false;    ///< It takes --device, and solves on `Request::device`.
+  /// Its inputs are clips, so a folder or a numbered name stays one input. Its outputs may be
+  /// numbered.
+  bool takes_clips = false;
+  bool uses_device = false;  ///< It takes --device, and solves on `Request::device`.
 };
 
 struct Request {
@@ -47,6 +50,10 @@ struct Request {
   /// Any thread may call this to have `Demo::refresh` called soon.
   std::function<void()> wake;
   Device device;
+  /// Without a window: no preview will do, and the result goes to `output`, if that is not empty. A
+  /// demo that streams may write it in its job, and then `Demo::save` has nothing left to do.
+  bool wants_whole = false;
+  std::filesystem::path output;
 };
 
 /// Words over a view. They are not in exported pictures.
@@ -96,6 +103,24 @@ struct Frame {
   bool live = false;
 };
 
+/// A number for each frame of a clip.
+struct Curve {
+  std::string name;
+  glm::vec3 colour;
+  std::span<const float> values;  ///< It may end early.
+  std::vector<int> dots;          ///< Frames that are marked on it.
+};
+
+/// Makes a timeline a clip's, whose time is the number of a frame.
+struct Film {
+  double fps = 25;
+  std::int64_t first = 0;  ///< What the frame at time 0 is called.
+  std::vector<int> cuts;
+  std::string plotted;  ///< The title of the plot over the slider.
+  std::string note;     ///< Quieter, at the plot's other end.
+  std::vector<Curve> curves;
+};
+
 /// A demo's own time, which the viewer's slider and playback set.
 struct Timeline {
   double* time = nullptr;
@@ -103,6 +128,7 @@ struct Timeline {
   bool closed = false;      ///< The end is the start. Otherwise playback goes there and back.
   double margin = 0;        ///< The user may go this far past both ends.
   bool overridden = false;  ///< Something else sets what is shown, until the time is moved.
+  std::optional<Film> film;
 
   [[nodiscard]] double clamped(double value) const {
     return std::clamp(value, -margin, steps + margin);

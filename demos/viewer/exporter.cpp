@@ -94,7 +94,8 @@ bool Exporter::advance() {
 }
 
 Activity Exporter::activity() const {
-  return {fraction_, "Writing " + file_.filename().string()};
+  return {fraction_, program::with_time_left("Writing " + file_.filename().string(), fraction_,
+                                             clock_.seconds())};
 }
 
 }  // namespace ot::viewer

@@ -38,6 +38,7 @@ class Exporter {
   std::vector<std::uint8_t> draw(std::optional<double> seconds);
 
   Demo& demo_;
+  program::Stopwatch clock_;
   int view_ = 0;
   std::filesystem::path file_;
   Playback playback_;

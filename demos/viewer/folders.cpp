@@ -42,6 +42,7 @@ program::Paths expand_folders(const program::Paths& files,
 }
 
 program::Paths expand_inputs(const program::Paths& files, const Description& description) {
+  if (description.takes_clips) return files;
   if (files.empty() || !description.first_input_is_batch)
     return expand_folders(files, description.input_extensions);
   program::Paths expanded =

@@ -78,10 +78,12 @@ void Interface::act(Shortcut shortcut) {
       session_.message = {"Copied: " + session_.command_line()};
       return;
     case Shortcut::earlier:
-    case Shortcut::later:
+    case Shortcut::later: {
       if (!timeline) return;
+      const double parts = timeline->film ? 1 : 20;
       return session_.set_time(
-          (std::round(*timeline->time * 20) + (shortcut == Shortcut::later ? 1 : -1)) / 20);
+          (std::round(*timeline->time * parts) + (shortcut == Shortcut::later ? 1 : -1)) / parts);
+    }
     case Shortcut::escape:
       if (std::exchange(shows_keys_, false)) return;
       session_.message = {};

@@ -29,6 +29,7 @@ double Playback::period(const Timeline& timeline) const {
 
 double Playback::time_at(const Timeline& timeline, double seconds) const {
   if (timeline.steps == 0) return 0;
+  if (timeline.film) return std::fmod(std::floor(seconds * timeline.film->fps), timeline.steps + 1);
   seconds = std::fmod(seconds, period(timeline));
   const double step = std::floor(seconds / (hold + duration));
   const double part = std::clamp((seconds - step * (hold + duration) - hold) / duration, 0.0, 1.0);
@@ -39,6 +40,7 @@ double Playback::time_at(const Timeline& timeline, double seconds) const {
 
 double Playback::seconds_at(const Timeline& timeline) const {
   const double time = std::clamp<double>(*timeline.time, 0, timeline.steps);
+  if (timeline.film) return (time + 0.5) / timeline.film->fps;
   const double step = std::floor(time);
   const double eased = time - step;
   const double part =

@@ -99,7 +99,7 @@ int run(std::unique_ptr<Demo> demo, int argc, char** argv) {
         program::DeviceOption device;
         Display display;
         running->declare(command.parameters);
-        if (running->timeline()) playback.declare(command.parameters);
+        if (running->timeline() && !description.takes_clips) playback.declare(command.parameters);
         if (description.uses_device) device.declare(command.parameters);
         display.declare(command.general);
         if (!command.parse(arguments)) return 0;

@@ -50,8 +50,10 @@ bool slider(const Parameter& parameter, const Parameter::Number& number) {
   ImGui::PushStyleColor(ImGuiCol_FrameBgActive, IM_COL32(255, 255, 255, 14));
   const std::string format =
       automatic ? "Automatic"
-                : fmt::format("%.{}f{}{}", number.whole ? 0 : 2,
-                              parameter.unit_name.empty() ? "" : " ", parameter.unit_name);
+      : value == number.min && !parameter.lowest_name.empty()
+          ? parameter.lowest_name
+          : fmt::format("%.{}f{}{}", number.whole ? 0 : 2, parameter.unit_name.empty() ? "" : " ",
+                        parameter.unit_name);
   const bool moved = ImGui::SliderScalar(
       "##value", ImGuiDataType_Double, &value, &number.min, &number.max, format.c_str(),
       ImGuiSliderFlags_AlwaysClamp | (parameter.is_logarithmic ? ImGuiSliderFlags_Logarithmic : 0));

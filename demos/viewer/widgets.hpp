@@ -31,6 +31,13 @@ ImFont* font(Font which);
 /// A length that follows the display's scale.
 float px(float length);
 
+inline ImVec2 point(glm::vec2 v) {
+  return {v.x, v.y};
+}
+inline glm::vec2 vector(ImVec2 v) {
+  return {v.x, v.y};
+}
+
 ImTextureID texture_id(const gl::Texture& texture);
 
 /// Explains the last item once the cursor has rested on it.

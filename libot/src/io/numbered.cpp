@@ -1,10 +1,21 @@
 #include "ot/io/numbered.hpp"
 
+#include <sys/stat.h>
+
 #include "io/input.hpp"
 
 namespace ot::io {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+std::optional<std::uintmax_t> inode_of(const fs::path& path) {
+  struct stat status {};
+  return ::stat(path.c_str(), &status) == 0 ? std::optional(status.st_ino) : std::nullopt;
+}
+
+}  // namespace
 
 std::optional<fs::path> frame_path(const fs::path& pattern, std::size_t number) {
   std::string name = pattern.filename();
@@ -19,7 +30,8 @@ std::optional<fs::path> frame_path(const fs::path& pattern, std::size_t number) 
 }
 
 NumberedFiles::NumberedFiles(fs::path pattern, std::span<const fs::path> inputs)
-    : pattern_(std::move(pattern)), inputs_(inputs.begin(), inputs.end()) {
+    : pattern_(std::move(pattern)) {
+  for (const fs::path& input : inputs) inputs_[inode_of(input)].push_back(input);
   naming(pattern_, [&] {
     if (!frame_path(pattern_, 1)) fail("its name has no place for a number, such as %04d");
     folders_.create(pattern_.parent_path());
@@ -29,7 +41,8 @@ NumberedFiles::NumberedFiles(fs::path pattern, std::span<const fs::path> inputs)
 
 fs::path NumberedFiles::next() const {
   fs::path file = *frame_path(pattern_, files_.size() + 1);
-  check_output(file, inputs_);
+  const auto alike = inputs_.find(inode_of(file));
+  check_output(file, alike == inputs_.end() ? std::span<const fs::path>() : alike->second);
   return file;
 }
 

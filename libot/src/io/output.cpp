@@ -59,10 +59,12 @@ fs::path resolve(const fs::path& path) {
 
 }  // namespace
 
-OutputFile::OutputFile(fs::path path) : path_(std::move(path)), target_(resolve(path_)) {
+OutputFile::OutputFile(fs::path path, std::string_view suffix)
+    : path_(std::move(path)), target_(resolve(path_)) {
   check_output(path_);
   std::random_device random;
-  temporary_ = target_.parent_path() / fmt::format(".ot-{:08x}{:08x}.tmp", random(), random());
+  temporary_ =
+      target_.parent_path() / fmt::format(".ot-{:08x}{:08x}{}", random(), random(), suffix);
   pending_ = add_pending(temporary_);
   descriptor_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (descriptor_ < 0) {
@@ -110,6 +112,11 @@ void OutputFile::commit() {
   }
   if (::rename(temporary_.c_str(), target_.c_str()) != 0) cannot_write(path_, errno);
   discard();
+}
+
+ScratchFile::ScratchFile(std::string_view extension)
+    : file_(fs::temp_directory_path() / "ot-scratch", extension) {
+  file_.close();
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {

@@ -185,8 +185,12 @@ void Process::kill(int signal) {
   if (state_->child != 0) ::kill(state_->child, signal);
 }
 
-ProcessResult Process::wait() {
+void Process::close_input() {
   state_->in.close();
+}
+
+ProcessResult Process::wait() {
+  close_input();
   // The program's own children may keep the pipes open after it ends, hence the time limit.
   while (!finished() && (state_->out.is_open() || state_->err.is_open())) state_->pump(50);
   state_->reap(0);

@@ -2,6 +2,7 @@
 
 // Files that are numbered as in FFmpeg: frames/%04d.png.
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -27,7 +28,8 @@ class NumberedFiles {
   [[nodiscard]] std::filesystem::path next() const;
 
   std::filesystem::path pattern_;
-  std::vector<std::filesystem::path> inputs_;
+  /// By inode, since thousands of outputs are checked against thousands of them.
+  std::map<std::optional<std::uintmax_t>, std::vector<std::filesystem::path>> inputs_;
   NewFolders folders_;
   std::deque<OutputFile> files_;
 };

@@ -14,7 +14,8 @@ namespace ot::io {
 /// link is followed. Every failure, a full disk included, throws InputError naming the file.
 class OutputFile {
  public:
-  explicit OutputFile(std::filesystem::path path);
+  /// The sibling's name ends in `suffix`.
+  explicit OutputFile(std::filesystem::path path, std::string_view suffix = ".tmp");
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
@@ -37,6 +38,18 @@ class OutputFile {
   std::filesystem::path temporary_;
   int descriptor_ = -1;
   std::atomic<char*>* pending_ = nullptr;
+};
+
+/// An empty file in the temporary folder, for another program to read or replace. It is removed on
+/// destruction, and by `remove_pending_outputs`.
+class ScratchFile {
+ public:
+  explicit ScratchFile(std::string_view extension);
+
+  [[nodiscard]] const std::filesystem::path& path() const { return file_.temporary(); }
+
+ private:
+  OutputFile file_;
 };
 
 /// Creates folders and their parents, and on destruction removes those that stayed empty.

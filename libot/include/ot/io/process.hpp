@@ -34,6 +34,7 @@ class Process {
 
   /// Sends to its standard input. False if it has stopped reading.
   bool write(std::string_view bytes);
+  void close_input();
   /// Whether it has ended. Never blocks.
   bool finished();
   /// Sends it a signal, unless it has ended.

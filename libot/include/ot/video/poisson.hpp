@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "ot/core/plane.hpp"
+
+namespace ot {
+
+/// Solves the screened Poisson equation −Δu + weights × u = right by multigrid. Δ is the five-point
+/// Laplacian, with no flow through the borders. It keeps its memory from one problem to the next.
+class ScreenedPoisson {
+ public:
+  /// Fill this with weights that are not negative, and not all 0. Then call `prepare`.
+  Plane& weights() { return levels_[0].weights; }
+  void prepare();
+
+  /// Each cycle leaves about a tenth of the error. It starts from zero, or else from `solution`.
+  void solve(const Plane& right, Plane& solution, int cycles, bool from_zero = true);
+
+ private:
+  struct Level {
+    Plane weights;
+    Plane solution;
+    Plane right;
+    Plane scratch;
+  };
+  void cycle(std::size_t index, const Plane& right, Plane& solution, bool from_zero);
+
+  std::vector<Level> levels_{1};
+};
+
+}  // namespace ot

@@ -1,0 +1,82 @@
+#include "ot/video/resample.hpp"
+
+#include <fmt/format.h>
+
+#include <opencv2/imgproc.hpp>
+
+#include "ot/core/error.hpp"
+#include "video/opencv.hpp"
+
+namespace ot {
+
+using video::mat_of;
+
+Plane resized(const Plane& plane, int width, int height) {
+  Plane result(height, width);
+  cv::resize(mat_of(plane), mat_of(result), {width, height}, 0, 0,
+             width <= plane.cols() && height <= plane.rows() ? cv::INTER_AREA : cv::INTER_LINEAR);
+  return result;
+}
+
+Colours resized(const Colours& colours, int width, int height) {
+  return {resized(colours[0], width, height), resized(colours[1], width, height),
+          resized(colours[2], width, height)};
+}
+
+Colours thumbnail(const Colours& colours) {
+  const auto width = static_cast<int>(colours[0].cols());
+  const auto height = static_cast<int>(colours[0].rows());
+  const int factor = (std::max(width, height) + 319) / 320;
+  return resized(colours, std::max(width / factor, 16), std::max(height / factor, 16));
+}
+
+Plane luma(const Colours& colours) {
+  return luma(colours[0], colours[1], colours[2]);
+}
+
+Plane blurred(const Plane& plane, double sigma) {
+  if (sigma < 0.1) return plane;
+  Plane result(plane.rows(), plane.cols());
+  cv::GaussianBlur(mat_of(plane), mat_of(result), {}, sigma, sigma, cv::BORDER_REFLECT);
+  return result;
+}
+
+Clip matched(const Clip& clip, const Clip& model) {
+  if (std::abs(clip.frames - model.frames) > 8 + model.frames / 10) {
+    throw InputError(fmt::format("{} has {} frames, but {} has {}", clip.name, clip.frames,
+                                 model.name, model.frames));
+  }
+  if (clip.width == model.width && clip.height == model.height) return clip;
+  if (std::abs(1.0 * clip.width / clip.height * model.height / model.width - 1) > 0.02) {
+    throw InputError(fmt::format("{} is {}×{} and {} is {}×{}, which is another shape", clip.name,
+                                 clip.width, clip.height, model.name, model.width, model.height));
+  }
+  return {clip.name, model.width, model.height, clip.frames,
+          [open = clip.open, width = model.width, height = model.height] {
+            return [=, read = open()](VideoFrame& frame) {
+              if (!read(frame)) return false;
+              frame.rgb = resized(frame.rgb, width, height);
+              if (frame.alpha.size() > 0) frame.alpha = resized(frame.alpha, width, height);
+              return true;
+            };
+          }};
+}
+
+PairReader::PairReader(const Clip& first, const Clip* second)
+    : names_{first.name}, readers_{first.open()} {
+  if (second == nullptr) return;
+  names_[1] = second->name;
+  readers_[1] = second->open();
+}
+
+bool PairReader::operator()(VideoFrame& first, VideoFrame& second) {
+  const bool more = readers_[0](first);
+  if (readers_[1] && readers_[1](second) != more) {
+    throw InputError(fmt::format("{} ends after {} frames, but {} has more", names_[more ? 1 : 0],
+                                 count_, names_[more ? 0 : 1]));
+  }
+  ++count_;
+  return more;
+}
+
+}  // namespace ot
