@@ -85,7 +85,8 @@ Clip timed(const Clip& clip, double& seconds) {
 
 Progress with_time_left(const Progress& progress) {
   return {progress.stop,
-          [progress, clock = program::Stopwatch()](double fraction, std::string_view step) {
+          [progress, clock = program::Stopwatch()](double fraction, std::string_view step) mutable {
+            if (fraction == 0) clock = {};
             progress.report(fraction, program::with_time_left(step, fraction, clock.seconds()));
           }};
 }

@@ -17,6 +17,16 @@ void put(std::vector<Value>& values, std::size_t index, Value value) {
 
 void Deflickering::check() const {
   filter.check();
+  const auto stem = [](const Source& source) {
+    std::string name = source->clip.name;
+    std::erase_if(name, [](unsigned char c) { return std::isdigit(c) != 0; });
+    return std::pair{source->clip.frames == 1 ? name : source->clip.name,
+                     std::filesystem::path(source->clip.name).parent_path()};
+  };
+  if (has_pairs() && sources.size() > 2 && sources[0] != sources[1] &&
+      std::ranges::count(sources, stem(sources[0]), stem) == std::ssize(sources))
+    throw InputError(sources[0]->clip.name +
+                     " and the rest look like the frames of one clip; name their folder");
   if (has_pairs() && sources.size() % 2 != 0)
     throw InputError(fmt::format(
         "give an original and a processed clip for each camera, not {} clips", sources.size()));

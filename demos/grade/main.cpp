@@ -60,7 +60,7 @@ class GradeDemo final : public viewer::Demo {
         .unit("apart")
         .logarithmic()
         .computed();
-    table.toggle("--remove-halos", "Remove halos", job_.removes_halos,
+    table.toggle("--remove-halos", "No halos", job_.removes_halos,
                  "Smooths the change of brightness up to the picture's edges, which hides "
                  "stretched noise and a matte's border.");
     table.section("Model");

@@ -57,6 +57,7 @@ void FileDialog::enter(const fs::path& folder) {
 
 void FileDialog::confirm() {
   if (name_.empty()) {
+    if (!saving_ && selected_.empty() && session_.description.takes_clips) selected_ = {folder_};
     if (saving_ || selected_.empty()) return;
     session_.open(selected_);
     return close();
@@ -157,9 +158,13 @@ void FileDialog::draw() {
   if (saving_) draw_formats();
   if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(width);
-  ImGui::InputTextWithHint("##name",
-                           saving_ ? "File name" : "Click files to select them, or type a path",
-                           &name_, ImGuiInputTextFlags_AutoSelectAll);
+  ImGui::InputTextWithHint(
+      "##name",
+      saving_ ? "File name"
+      : session_.description.takes_clips
+          ? "Click videos, type a path, or open this folder's pictures as a clip"
+          : "Click files to select them, or type a path",
+      &name_, ImGuiInputTextFlags_AutoSelectAll);
   ImGui::TextColored({1, 0.62F, 0.55F, 1}, "%s", ui::fitted(warning_, width).c_str());
   if (!warning_.empty()) ui::tooltip(warning_);
   const float button = ui::px(100);

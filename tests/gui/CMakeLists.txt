@@ -39,3 +39,8 @@ if(TARGET ot-texture)
   ot_test(playground SOURCES playground_test.cpp LIBRARIES ot_test_screen ot::comparison)
   add_dependencies(test-playground ot-playground)
 endif()
+
+if(OT_WITH_VIDEO)
+  ot_test(video-demos SOURCES video_test.cpp LIBRARIES ot_test_screen ot::clip_io ot::video)
+  add_dependencies(test-video-demos ot-deflicker ot-grade)
+endif()

@@ -10,31 +10,35 @@ namespace {
 constexpr int side = 32;
 constexpr int block = 4;
 constexpr int reach = 3;
+constexpr float least_contrast = 0.03F;
 
-/// A tiny copy, less its mean colour and over its contrast.
+using Tiny =
+    std::array<Eigen::Array<float, side + 2 * reach, side + 2 * reach, Eigen::RowMajor>, 3>;
+
+/// A tiny copy, with a margin.
 struct Signature {
-  std::array<Eigen::Array<float, side + 2 * reach, side + 2 * reach, Eigen::RowMajor>, 3> padded;
-  Eigen::Array3f mean;
+  Tiny colours;
+  Tiny pattern;  ///< Less its mean colour, and over its contrast.
   float contrast = 0;
 
-  explicit Signature(const Colours& colours) {
-    Colours tiny = resized(colours, side, side);
-    for (int c = 0; c < 3; ++c) {
-      tiny[c] -= mean[c] = tiny[c].mean();
-      contrast += tiny[c].square().mean();
-    }
-    contrast = std::sqrt(contrast);
+  explicit Signature(const Colours& picture) {
+    const Colours tiny = resized(picture, side, side);
     const auto nearest = Eigen::ArrayXi::LinSpaced(side + 2 * reach, -reach, side + reach - 1)
                              .max(0)
                              .min(side - 1)
                              .eval();
-    for (int c = 0; c < 3; ++c) padded[c] = tiny[c](nearest, nearest) / std::max(contrast, 0.03F);
+    for (int c = 0; c < 3; ++c) {
+      colours[c] = tiny[c](nearest, nearest);
+      pattern[c] = colours[c] - tiny[c].mean();
+      contrast += pattern[c].square().mean();
+    }
+    contrast = std::sqrt(contrast);
+    for (auto& plane : pattern) plane /= std::max(contrast, least_contrast);
   }
 };
 
-/// What is left when each block of one has found its closest nearby in the other: 0 for the same
-/// scene, and about 0.5 for another.
-float unlikeness(const Signature& a, const Signature& b) {
+/// The mean distance from each block of one to its closest nearby in the other.
+float mismatch(const Tiny& a, const Tiny& b) {
   float total = 0;
   for (int y = reach; y < side + reach; y += block) {
     for (int x = reach; x < side + reach; x += block) {
@@ -43,18 +47,24 @@ float unlikeness(const Signature& a, const Signature& b) {
         for (int u = x - reach; u <= x + reach; ++u) {
           float sum = 0;
           for (int c = 0; c < 3; ++c)
-            sum += (a.padded[c].block<block, block>(y, x) - b.padded[c].block<block, block>(v, u))
-                       .square()
-                       .sum();
+            sum += (a[c].block<block, block>(y, x) - b[c].block<block, block>(v, u)).square().sum();
           least = std::min(least, sum);
         }
       }
       total += std::sqrt(least) / block;
     }
   }
+  return total * block * block / (side * side);
+}
+
+/// 0 for the same scene, and above 0.5 for another. The patterns see through a change of exposure,
+/// and the colours through something new in a corner.
+float unlikeness(const Signature& a, const Signature& b) {
+  const float contrast = std::max(a.contrast, b.contrast);
+  const float by_colours = mismatch(a.colours, b.colours);
   // Flat pictures have only their colours to tell them apart.
-  const bool flat = std::max(a.contrast, b.contrast) < 0.01F;
-  return total * block * block / (side * side) + (flat ? (a.mean - b.mean).matrix().norm() : 0);
+  if (contrast < 0.01F) return by_colours;
+  return std::min(mismatch(a.pattern, b.pattern), by_colours / std::max(contrast, least_contrast));
 }
 
 class Cuts {
@@ -97,7 +107,7 @@ class Cuts {
     // Fast motion changes many frames in a row, and a cut only one.
     std::array around{change(-2), change(-1), change(1), change(2)};
     std::ranges::sort(around);
-    const float bar = 0.15F + 1.3F * around[2];
+    const float bar = 0.25F + around[2];
     // After a flash the scene is back.
     return change(0) > bar && (!window_.has(1) || between(-1, 1) > bar) &&
            (!window_.has(-2) || between(-2, 0) > bar);
@@ -106,20 +116,32 @@ class Cuts {
   Window<Item> window_;
 };
 
+/// Full frames pass through `scratch`, which clips that are read in turn can share.
+Clip thumbnails_of(const Clip& clip, const std::shared_ptr<VideoFrame>& scratch) {
+  return {.name = clip.name, .open = [=] {
+            return [scratch, read = clip.open()](VideoFrame& small) {
+              if (!read(*scratch)) return false;
+              small = {thumbnail(scratch->rgb)};
+              if (scratch->alpha.size() > 0)
+                small.alpha = resized(scratch->alpha, small.width(), small.height());
+              return true;
+            };
+          }};
+}
+
 }  // namespace
 
 Glimpses glimpses_of(const Clip& main, const Clip* companion, const std::stop_token& stop) {
-  const auto frames = std::make_shared<std::array<VideoFrame, 2>>();
-  const auto cuts = std::make_shared<Cuts>([frames, stop,
-                                            read = PairReader(main, companion)]() mutable
-                                           -> std::optional<Glimpse> {
-    auto& [first, second] = *frames;
-    if (stop.stop_requested() || !read(first, second)) return {};
-    Glimpse glimpse{thumbnail(first.rgb), second.width() > 0 ? thumbnail(second.rgb) : Colours()};
-    if (first.alpha.size() > 0)
-      glimpse.alpha = resized(first.alpha, glimpse.main[0].cols(), glimpse.main[0].rows());
-    return glimpse;
-  });
+  const auto scratch = std::make_shared<VideoFrame>();
+  const Clip second = companion != nullptr ? thumbnails_of(*companion, scratch) : Clip();
+  PairReader read(thumbnails_of(main, scratch), companion != nullptr ? &second : nullptr);
+  const auto cuts =
+      std::make_shared<Cuts>([stop, read = std::move(read)]() mutable -> std::optional<Glimpse> {
+        std::array<VideoFrame, 2> frames;
+        if (stop.stop_requested() || !read(frames[0], frames[1])) return {};
+        return Glimpse{std::move(frames[0].rgb), std::move(frames[1].rgb), false,
+                       std::move(frames[0].alpha)};
+      });
   return [cuts] { return cuts->next(); };
 }
 

@@ -46,12 +46,13 @@ class Run {
       : cameras_(std::move(cameras)),
         options_(options),
         anchor_(cameras_[options.anchor]),
-        lambda_(static_cast<float>(options.lambda.value_or(
-            options.plain ? 1
-                          : 0.02 * std::pow(1024.0 / std::max(anchor_.processed.width,
-                                                              anchor_.processed.height),
-                                            2)))),
-        regulariser_(options.alpha) {}
+        regulariser_(
+            options.lambda.value_or(
+                options.plain ? 1
+                              : 0.02 * std::pow(1024.0 / std::max(anchor_.processed.width,
+                                                                  anchor_.processed.height),
+                                                2)),
+            options.alpha) {}
 
   DeflickerReport run(const std::function<void(const Deflickered&)>& take) {
     if (options_.reference) options_.plain ? solve_backwards() : find_reference();
@@ -61,10 +62,10 @@ class Run {
     Tally tally;
     for (; !options_.progress.cancelled(); ++report_.frames) {
       const std::int64_t number = report_.frames;
-      options_.progress.report(std::min(1.0, 1.0 * number / anchor_.processed.frames),
-                               "Deflickering");
       if (!advance_all(streams)) break;
       if (!options_.plain && !(plan_ = plans_())) break;
+      options_.progress.report(std::min(1.0, 1.0 * number / anchor_.processed.frames),
+                               "Deflickering");
       const bool starts_shot = plan_ ? plan_->starts_shot : number == 0;
       if (starts_shot && number > 0) report_.cuts.push_back(number);
       options_.plain ? lead_plainly(anchor) : lead(anchor);
@@ -117,17 +118,21 @@ class Run {
     if (shot == reference_shot_) plan_->excess.coefficients -= kept_excess_;
     plan_->excess.undo(now.processed.rgb, now.result.rgb);
     stream.flow = std::move(plan_->flow);
-    if (plan_->starts_shot || !anchor_.original || lambda_ == 0 ||
-        report_.frames == options_.reference)
-      return;
-    const Neighbour before{stream.flow, stream.before.original.rgb, stream.before.result.rgb,
-                           lambda_, memory()};
-    regulariser_.apply(now.original.rgb, {&before, 1}, &plan_->look, now.result.rgb);
+    if (anchor_.original)
+      regularise(stream, !plan_->starts_shot && report_.frames != options_.reference);
+  }
+
+  /// Towards the given neighbours, and the frame before if it `follows` that.
+  void regularise(Stream& stream, bool follows, std::vector<Neighbour> neighbours = {}) {
+    Moment& now = stream.now;
+    if (follows) neighbours.push_back({stream.flow, stream.before.settled, 1, memory()});
+    regulariser_.apply(now.original.rgb, neighbours, plan_ ? &plan_->look : nullptr, now.result.rgb,
+                       now.settled);
   }
 
   /// The share of the last frame's correction that the next inherits.
   [[nodiscard]] float memory() const {
-    return options_.plain ? 1 : static_cast<float>(1 - 1 / (1 + options_.smoothing / 4));
+    return options_.plain ? 1 : static_cast<float>(1 - 1 / (1 + options_.smoothing / 4.0));
   }
 
   void find_own_flow(Stream& stream, bool has_before) const {
@@ -136,12 +141,9 @@ class Run {
     stream.small = std::move(small);
   }
 
-  void step_plainly(Stream& stream) {
-    const Neighbour before{stream.flow, stream.before.original.rgb, stream.before.result.rgb,
-                           lambda_};
+  void step_plainly(Stream& stream, bool follows) {
     stream.now.result.rgb = stream.now.processed.rgb;
-    if (lambda_ > 0)
-      regulariser_.apply(stream.now.original.rgb, {&before, 1}, nullptr, stream.now.result.rgb);
+    regularise(stream, follows);
   }
 
   /// The frames up to the reference wait on disk, and are replaced there by their results.
@@ -154,7 +156,7 @@ class Run {
       store_.put(2 * number, stream.now.original.rgb);
       store_.put(2 * number + 1, stream.now.processed.rgb);
     }
-    stream.now.result = stream.now.processed;
+    step_plainly(stream, false);
     find_own_flow(stream, false);
     for (std::int64_t number = reference - 1; number >= 0 && !options_.progress.cancelled();
          --number) {
@@ -162,7 +164,7 @@ class Run {
       store_.get(2 * number, stream.now.original.rgb);
       store_.get(2 * number + 1, stream.now.processed.rgb);
       find_own_flow(stream, true);
-      step_plainly(stream);
+      step_plainly(stream, true);
       store_.put(2 * number + 1, stream.now.result.rgb);
     }
   }
@@ -170,10 +172,9 @@ class Run {
   void lead_plainly(Stream& stream) {
     const std::int64_t reference = options_.reference.value_or(0);
     find_own_flow(stream, report_.frames > 0);
-    if (report_.frames < reference)
-      return store_.get(2 * report_.frames + 1, stream.now.result.rgb);
-    if (report_.frames > reference) return step_plainly(stream);
-    stream.now.result.rgb = stream.now.processed.rgb;
+    if (report_.frames >= reference) return step_plainly(stream, report_.frames > reference);
+    store_.get(2 * report_.frames + 1, stream.now.result.rgb);
+    regularise(stream, false);
   }
 
   /// Another camera takes the anchor's look, whatever was done to its own colours.
@@ -190,30 +191,19 @@ class Run {
       Colours wanted;
       plan_->look.add_to({-own[0], -own[1], -own[2]}, 1, stream.small, wanted);
       Plane weights(own[0].rows(), own[0].cols());
-      warp_rows(across,
-                std::array<const Plane*, 6>{&seen[0], &seen[1], &seen[2], &theirs[0], &theirs[1],
-                                            &theirs[2]},
-                [&](const WarpedRow& row) {
-                  weights.row(row.y) = trust(stream.small, row, 0, options_.alpha) + 0.02F;
-                  for (int c = 0; c < 3; ++c) wanted[c].row(row.y) += row.values.row(3 + c);
-                });
+      warp_rows(across, planes_of({&seen, &theirs}), [&](const WarpedRow& row) {
+        weights.row(row.y) = trust(stream.small, row, 0, options_.alpha) + 0.02F;
+        for (int c = 0; c < 3; ++c) wanted[c].row(row.y) += row.values.row(3 + c);
+      });
       fit_robustly(own, wanted, weights).add_to(now.result.rgb, 1, now.result.rgb, now.result.rgb);
     }
-    if (lambda_ == 0) return;
     // The anchor has no error of its own to pass on, so it pulls harder than the frame before.
-    std::vector<Neighbour> neighbours{
-        {across, anchor.original.rgb, anchor.result.rgb, plan_ ? 5 * lambda_ : lambda_}};
-    if (!starts_shot)
-      neighbours.push_back(
-          {stream.flow, stream.before.original.rgb, stream.before.result.rgb, lambda_, memory()});
-    regulariser_.apply(now.original.rgb, neighbours, plan_ ? &plan_->look : nullptr,
-                       now.result.rgb);
+    regularise(stream, !starts_shot, {{across, anchor.settled, plan_ ? 5.0F : 1.0F}});
   }
 
   std::vector<CameraClips> cameras_;
   const DeflickerOptions& options_;
   const CameraClips& anchor_;
-  float lambda_;
   Regulariser regulariser_;
   std::function<std::optional<Plan>()> plans_;
   std::optional<Plan> plan_;

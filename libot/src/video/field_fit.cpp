@@ -101,7 +101,7 @@ ColourField FieldFit::solve(double stiffness) const {
   const double total = equations_[0](0, 0) + 1;
   parallel_for(3, 1, [&](int c) {
     Eigen::MatrixXd matrix = equations_[c].leftCols(equations_[c].rows());
-    for (int k = 0; k < powers; ++k) matrix(k, k) += total * term_price(k, c);
+    for (int k = 0; k < powers; ++k) matrix(k, k) += stiffness * total * term_price(k, c);
     for (const auto& [first, price] : {std::pair{powers, 0.008}, {powers + nodes, 0.003}}) {
       const double pull = stiffness * price * total / nodes;
       for (int node = 0; node < nodes; ++node) {

@@ -16,7 +16,7 @@ class FieldFit {
   void fade(double share);
 
   /// Where the pixels leave it open, the field is as plain as it can be: the same everywhere, of
-  /// low degree, and with each channel on its own. `stiffness` scales the price of being local.
+  /// low degree, and with each channel on its own. `stiffness` scales the price of being otherwise.
   [[nodiscard]] ColourField solve(double stiffness = 1) const;
 
  private:

@@ -49,10 +49,7 @@ class Tracker {
     Colours middle;
     resize_like(middle, changes[0]);
     Plane weights(changes[0].rows(), changes[0].cols());
-    std::vector<const Plane*> planes;
-    for (const Colours* colours : {&last_.main, &last_.companion, &std::as_const(earlier)}) {
-      for (const Plane& plane : *colours) planes.push_back(&plane);
-    }
+    const auto planes = planes_of({&last_.main, &last_.companion, &earlier});
     warp_rows(plan.flow, planes, [&](const WarpedRow& row) {
       auto weight = weights.row(row.y);
       weight = trust(now.main, row, 0, options_.alpha / (has_original_ ? 1 : 5));
@@ -97,7 +94,7 @@ std::function<std::optional<Plan>()> plans_for(const CameraClips& camera,
   const std::stop_token& stop = options.progress.stop;
   Glimpses glimpses = camera.original ? glimpses_of(*camera.original, &camera.processed, stop)
                                       : with_guide(glimpses_of(camera.processed, nullptr, stop),
-                                                   options.smoothing / 2);
+                                                   options.smoothing / 2.0);
   const auto tracker =
       std::make_shared<Tracker>(std::move(glimpses), options, camera.original.has_value());
   const auto window = std::make_shared<Window<Plan>>([tracker] { return tracker->next(); },

@@ -17,7 +17,8 @@ Flow find_flow(const Colours& from, const Colours& to, Matching matching) {
   const cv::Ptr<cv::DISOpticalFlow> search =
       cv::DISOpticalFlow::create(cv::DISOpticalFlow::PRESET_FAST);
   search->setFinestScale(0);
-  search->setVariationalRefinementIterations(2);
+  search->setVariationalRefinementIterations(1);
+  search->setGradientDescentIterations(8);
   // Patches must fit the coarsest level, which OpenCV chooses by the longer side alone.
   const cv::Size size = video::mat_of(from[0]).size();
   const int least = std::max(size.width, size.height) / 3;

@@ -86,7 +86,7 @@ VideoGrade::VideoGrade(const ClipTones& input, const ClipTones& model, const Gra
     : starts_(input.cuts), curvature_(input.still_since.size()), keys_(input.segments.size()) {
   if (input.still_since.empty() || model.still_since.empty())
     throw InputError("grading needs frames of the input and of the model");
-  if (options.representatives < 1 || !(options.spacing >= 1))
+  if (options.representatives < 1 || options.spacing < 1)
     throw InputError("the representatives and the keyframes' spacing must be at least 1");
   if (model.segments.size() > input.segments.size())
     throw InputError("a matte for the model needs one for the input too");
@@ -160,29 +160,27 @@ void VideoGrade::apply(std::int64_t frame, Colours& colours, const Plane* matte,
   const ColourLut back = map(frame).lut();
   const std::optional<ColourLut> front =
       keys_.size() > 1 ? std::optional(map(frame, 1).lut()) : std::nullopt;
-  Plane before(colours[0].rows(), colours[0].cols());
-  Plane change(before.rows(), before.cols());
-  video::for_rows(before, [&](int y) {
-    const auto grey = [&] { return luma(colours[0].row(y), colours[1].row(y), colours[2].row(y)); };
-    before.row(y) = grey();
-    for (int x = 0; x < before.cols(); ++x) {
+  Colours moves;
+  video::resize_like(moves, colours[0]);
+  Plane change(moves[0].rows(), moves[0].cols());
+  video::for_rows(change, [&](int y) {
+    for (int x = 0; x < change.cols(); ++x) {
       const Rgb colour{colours[0](y, x), colours[1](y, x), colours[2](y, x)};
       const float share = front ? (*matte)(y, x) : 0;
       const Rgb behind = share < 1 ? back(colour) : Rgb();
       const Rgb ahead = share > 0 ? (*front)(colour) : Rgb();
-      for (int c = 0; c < 3; ++c) {
-        const float graded = behind[c] + share * (ahead[c] - behind[c]);
-        colours[c](y, x) += static_cast<float>(strength) * (graded - colour[c]);
-      }
+      for (int c = 0; c < 3; ++c)
+        moves[c](y, x) = behind[c] + share * (ahead[c] - behind[c]) - colour[c];
     }
-    change.row(y) = grey() - before.row(y);
-    for (Plane& plane : colours) plane.row(y) -= change.row(y);
+    change.row(y) = luma(moves[0].row(y), moves[1].row(y), moves[2].row(y));
+    for (Plane& plane : moves) plane.row(y) -= change.row(y);
   });
   if (!keeps_halos)
-    video::smooth_within_edges(change, before, std::max(before.rows(), before.cols()) / 100.0F,
-                               0.015F);
-  video::for_rows(before, [&](int y) {
-    for (Plane& plane : colours) plane.row(y) += change.row(y);
+    video::smooth_within_edges(change, colours, std::max(change.rows(), change.cols()) / 100.0F,
+                               0.01F);
+  video::for_rows(change, [&](int y) {
+    for (int c = 0; c < 3; ++c)
+      colours[c].row(y) += static_cast<float>(strength) * (moves[c].row(y) + change.row(y));
   });
 }
 

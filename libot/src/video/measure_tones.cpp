@@ -31,6 +31,7 @@ Clip matte_for(const Clip& clip, const Clip& matte) {
       }
       ++given;
       frame.rgb = last.rgb;
+      frame.alpha.resize(0, 0);
       return true;
     };
   };

@@ -13,7 +13,7 @@ HWY_BEFORE_NAMESPACE();
 namespace ot::video::HWY_NAMESPACE {
 namespace {
 
-/// out[x] = finish(residual, u, weight) along a row. A border's missing neighbour is the pixel
+/// out[x] = finish(Δu, right, u, weight) along a row. A border's missing neighbour is the pixel
 /// itself.
 template <class Finish>
 HWY_INLINE void along_row(const Plane& weights, const Plane& right, const Plane& solution, int y,
@@ -28,7 +28,7 @@ HWY_INLINE void along_row(const Plane& weights, const Plane& right, const Plane&
     // Differences first: small weights would be lost beside 4u.
     const float curve =
         ((u[before] - u[x]) + (u[after] - u[x])) + ((above[x] - u[x]) + (below[x] - u[x]));
-    return finish(b[x] - w[x] * u[x] + curve, u[x], w[x]);
+    return finish(curve, b[x], u[x], w[x]);
   };
   out[0] = at(0, 0, std::min(1, last));
   for (int x = 1; x < last; ++x) out[x] = at(x, x - 1, x + 1);
@@ -42,9 +42,16 @@ void relax(const Plane& weights, const Plane& right, const Plane& solution, floa
            Plane& out, int first, int end) {
   for (int y = first; y < end; ++y) {
     along_row(weights, right, solution, y, &out(y, 0),
-              [damping](float residual, float u, float w)
-                  HWY_ATTR { return u + residual / (damping + w); });
+              [damping](float curve, float b, float u, float w)
+                  HWY_ATTR { return u + (b - w * u + curve) / (damping + w); });
   }
+}
+
+/// −Δu + w u, along a row. Returns its product with u.
+double apply_row(const Plane& weights, const Plane& u, int y, Plane& out) {
+  along_row(weights, u, u, y, &out(y, 0),
+            [](float curve, float, float value, float w) HWY_ATTR { return w * value - curve; });
+  return (out.row(y) * u.row(y)).sum();
 }
 
 /// Adds each pair of values to one of `sums`.
@@ -58,7 +65,7 @@ void restrict_residual(const Plane& weights, const Plane& right, const Plane& so
   Row residuals(solution.cols());
   for (int y = first; y < end; ++y) {
     along_row(weights, right, solution, y, residuals.data(),
-              [](float residual, float, float) HWY_ATTR { return residual; });
+              [](float curve, float b, float u, float w) HWY_ATTR { return b - w * u + curve; });
     if (y % 2 == 0) coarse.row(y / 2).setZero();
     add_pairs(residuals.data(), static_cast<int>(residuals.size()), &coarse(y / 2, 0));
   }
@@ -93,6 +100,7 @@ namespace video {
 namespace {
 
 HWY_EXPORT(relax);
+HWY_EXPORT(apply_row);
 HWY_EXPORT(add_pairs);
 HWY_EXPORT(restrict_residual);
 HWY_EXPORT(prolong);
@@ -116,17 +124,42 @@ void smooth(const Plane& weights, const Plane& right, Plane& solution, Plane& sc
   }
 }
 
+/// Of a single row or column, twice the cells' length halves the Laplacian. Doubling all else is
+/// the same.
+void allow_for_line(const Plane& fine, Plane& coarse) {
+  if (fine.rows() == 1 || fine.cols() == 1) coarse *= 2;
+}
+
+/// The sum of value(y) over the rows, in an order that does not depend on the threads.
+template <class Value>
+double sum_rows(const Plane& plane, const Value& value) {
+  Eigen::ArrayXd sums(plane.rows());
+  for_rows(plane, [&](int y) { sums[y] = value(y); });
+  return sums.sum();
+}
+
+double apply(const Plane& weights, const Plane& u, Plane& out) {
+  out.resizeLike(u);
+  return sum_rows(u, [&](int y) { return HWY_DYNAMIC_DISPATCH(apply_row)(weights, u, y, out); });
+}
+
+double dot(const Plane& a, const Plane& b) {
+  return sum_rows(a, [&](int y) { return (a.row(y) * b.row(y)).sum(); });
+}
+
 void coarsen(const Plane& fine, Plane& coarse) {
   coarse.setZero((fine.rows() + 1) / 2, (fine.cols() + 1) / 2);
   for_rows(fine, [&](int y) {
     HWY_DYNAMIC_DISPATCH(add_pairs)(&fine(y, 0), static_cast<int>(fine.cols()), &coarse(y / 2, 0));
   });
+  allow_for_line(fine, coarse);
 }
 
 void pass_down(const Plane& weights, const Plane& right, const Plane& solution, Plane& coarse) {
   for_bands(right, [&](int first, int end) {
     HWY_DYNAMIC_DISPATCH(restrict_residual)(weights, right, solution, coarse, first, end);
   });
+  allow_for_line(right, coarse);
 }
 
 void pass_up(const Plane& coarse, Plane& fine) {
@@ -167,8 +200,33 @@ void ScreenedPoisson::cycle(std::size_t index, const Plane& right, Plane& soluti
   video::smooth(level.weights, right, solution, level.scratch, false);
 }
 
-void ScreenedPoisson::solve(const Plane& right, Plane& solution, int cycles, bool from_zero) {
-  for (int k = 0; k < cycles; ++k) cycle(0, right, solution, from_zero && k == 0);
+void ScreenedPoisson::estimate(const Plane& right, Plane& solution) {
+  cycle(0, right, solution, true);
+}
+
+// Conjugate gradients, with a cycle as the preconditioner. Cycles alone are slow where the weights
+// jump.
+void ScreenedPoisson::solve(const Plane& right, Plane& solution, int steps) {
+  using namespace video;
+  if (solution.size() == 0) solution.setZero(right.rows(), right.cols());
+  video::apply(weights(), solution, residual_);
+  for_rows(right, [&](int y) { residual_.row(y) = right.row(y) - residual_.row(y); });
+  double stiffness = 0;
+  for (int step = 0; step < steps; ++step) {
+    estimate(residual_, step == 0 ? direction_ : guess_);
+    if (step > 0) {
+      const auto share = static_cast<float>(dot(guess_, response_) / stiffness);
+      for_rows(right,
+               [&](int y) { direction_.row(y) = guess_.row(y) - share * direction_.row(y); });
+    }
+    stiffness = video::apply(weights(), direction_, response_);
+    if (!(stiffness > 1e-30)) return;
+    const auto length = static_cast<float>(dot(direction_, residual_) / stiffness);
+    for_rows(right, [&](int y) {
+      solution.row(y) += length * direction_.row(y);
+      residual_.row(y) -= length * response_.row(y);
+    });
+  }
 }
 
 }  // namespace ot

@@ -6,6 +6,7 @@
 
 #include "ot/core/error.hpp"
 #include "video/opencv.hpp"
+#include "video/rows.hpp"
 
 namespace ot {
 
@@ -19,8 +20,26 @@ Plane resized(const Plane& plane, int width, int height) {
 }
 
 Colours resized(const Colours& colours, int width, int height) {
-  return {resized(colours[0], width, height), resized(colours[1], width, height),
-          resized(colours[2], width, height)};
+  Colours result;
+  parallel_for(3, 1, [&](int c) { result[c] = resized(colours[c], width, height); });
+  return result;
+}
+
+int even_factor(int width, int height, double most) {
+  const int limit = std::max(1, static_cast<int>(std::min(most, std::min(width, height) / 16.0)));
+  for (int factor = limit; 2 * factor > limit; --factor) {
+    if (width % factor == 0 && height % factor == 0) return factor;
+  }
+  return limit;
+}
+
+void add_enlarged(const Plane& small, Plane& plane) {
+  const auto rows = static_cast<int>(small.rows());
+  const Plane wide = resized(small, static_cast<int>(plane.cols()), rows);
+  video::for_rows(plane, [&](int y) {
+    const auto [above, part] = video::between_pixels(y, static_cast<int>(plane.rows()), rows);
+    plane.row(y) += (1 - part) * wide.row(above) + part * wide.row(std::min(above + 1, rows - 1));
+  });
 }
 
 Colours thumbnail(const Colours& colours) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "core/parallel.hpp"
 #include "ot/core/clip.hpp"
 
@@ -25,6 +27,14 @@ void for_rows(const Plane& plane, const Body& body) {
 
 inline void resize_like(Colours& colours, const Plane& model) {
   for (Plane& plane : colours) plane.resizeLike(model);
+}
+
+inline std::vector<const Plane*> planes_of(std::initializer_list<const Colours*> pictures) {
+  std::vector<const Plane*> planes;
+  for (const Colours* colours : pictures) {
+    for (const Plane& plane : *colours) planes.push_back(&plane);
+  }
+  return planes;
 }
 
 /// Where the middle of pixel `index` of `count` lies among `nodes` evenly spaced ones that cover

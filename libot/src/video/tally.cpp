@@ -14,10 +14,7 @@ void Tally::add(const Moment& now, const Moment& before, const Flow* flow) {
   if (flow == nullptr) return;
 
   const std::array here{&now.guide(), &now.processed.rgb, &now.result.rgb};
-  std::vector<const Plane*> planes;
-  for (const Colours* colours : {&before.guide(), &before.processed.rgb, &before.result.rgb}) {
-    for (const Plane& plane : *colours) planes.push_back(&plane);
-  }
+  const auto planes = planes_of({&before.guide(), &before.processed.rgb, &before.result.rgb});
   Eigen::Array4Xd sums(4, rows.size());
   warp_rows(
       *flow, planes,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ot/video/deflicker.hpp"
+#include "video/regulariser.hpp"
 
 namespace ot::video {
 
@@ -9,6 +10,7 @@ struct Moment {
   VideoFrame original;  ///< Empty if there is none.
   VideoFrame processed;
   VideoFrame result;
+  Settled settled;
 
   /// What tells good matches from bad.
   [[nodiscard]] const Colours& guide() const {

@@ -14,6 +14,8 @@ using Eigen::Vector2f;
 using Eigen::Vector3f;
 
 constexpr float max_stretch = 4;
+/// Codecs keep little of chrominance, and more would show their blocks.
+constexpr float max_chroma_stretch = 2;
 constexpr float curve_blur = 0.1F;
 /// The usual sizes of lightness and chrominance, which make matrices and shifts comparable.
 constexpr double lightness_scale = 25;
@@ -137,7 +139,7 @@ ToneMap::ToneMap(const Tones& from, const Tones& to) {
     const Matrix monge =
         gaussian_map(gaussian_of(from.bands[k].covariance), gaussian_of(to.bands[k].covariance))
             .matrix;
-    const Matrix2f matrix = with_eigenvalues_in(monge.cast<float>(), 1e-3F, max_stretch);
+    const Matrix2f matrix = with_eigenvalues_in(monge.cast<float>(), 1e-3F, max_chroma_stretch);
     bands[k] = {centres_of(from.lightness)[k], matrix,
                 to.bands[k].mean - matrix * from.bands[k].mean};
   }
@@ -181,7 +183,7 @@ ToneMap geodesic(const ToneMap& a, const ToneMap& b, double t) {
     matrix = with_eigenvalues_in(
         gaussian_geodesic(gaussian_of(matrix), gaussian_of(b.bands[k].matrix), t)
             .covariance.cast<float>(),
-        1e-3F, max_stretch);
+        1e-3F, max_chroma_stretch);
     shift += part * (b.bands[k].shift - shift);
   }
   return map;

@@ -17,7 +17,7 @@ struct DeflickerOptions {
   /// and smears across cuts.
   bool plain = false;
   /// σ, in frames, from 1 to 100. Changes of look that are quicker than this are flicker.
-  double smoothing = 12;
+  int smoothing = 12;
   /// λ: how strongly fine detail is held to the previous frame. The default is 1 if `plain`, and
   /// otherwise 0.02 at 1024 pixels wide, and the same in proportion at any size.
   std::optional<double> lambda;

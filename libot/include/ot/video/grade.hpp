@@ -34,7 +34,7 @@ ClipTones measure_tones(const Clip& clip, const Clip* matte = nullptr,
 struct GradeOptions {
   int representatives = 4;  ///< The most frames that stand for the model.
   /// The mean frames from one keyframe to the next. With 1, every frame is matched on its own.
-  double spacing = 48;
+  int spacing = 48;
   std::uint32_t seed = 0;
 };
 

@@ -14,8 +14,11 @@ class ScreenedPoisson {
   Plane& weights() { return levels_[0].weights; }
   void prepare();
 
-  /// Each cycle leaves about a tenth of the error. It starts from zero, or else from `solution`.
-  void solve(const Plane& right, Plane& solution, int cycles, bool from_zero = true);
+  /// One cycle, which leaves about a tenth of the error where the weights are smooth.
+  void estimate(const Plane& right, Plane& solution);
+  /// Goes on from `solution`, or from 0 if it is empty. Each step costs little more than a cycle,
+  /// and gains about as much for any weights.
+  void solve(const Plane& right, Plane& solution, int steps);
 
  private:
   struct Level {
@@ -27,6 +30,10 @@ class ScreenedPoisson {
   void cycle(std::size_t index, const Plane& right, Plane& solution, bool from_zero);
 
   std::vector<Level> levels_{1};
+  Plane residual_;
+  Plane guess_;
+  Plane direction_;
+  Plane response_;
 };
 
 }  // namespace ot

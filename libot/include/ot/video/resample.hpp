@@ -8,6 +8,13 @@ namespace ot {
 Plane resized(const Plane& plane, int width, int height);
 Colours resized(const Colours& colours, int width, int height);
 
+/// A whole number, from 1 up to `most`, to reduce a picture by. It leaves 16 pixels a side, and
+/// divides both sides if one above half of that does, which is quicker.
+int even_factor(int width, int height, double most);
+
+/// Adds a smaller plane, enlarged linearly.
+void add_enlarged(const Plane& small, Plane& plane);
+
 /// A copy of at most 320 pixels a side and at least 16, on which frames are matched and measured.
 Colours thumbnail(const Colours& colours);
 

@@ -32,8 +32,8 @@ struct ToneMap {
     Eigen::Vector2f shift;
   };
 
-  /// By optimal transport, with the curve smoothed. Nothing is stretched more than four times, so
-  /// flat and grey pictures are tinted and their noise stays small.
+  /// By optimal transport, with the curve smoothed. Lightness is stretched at most four times and
+  /// chrominance twice, so flat and grey pictures are tinted and their noise stays small.
   ToneMap(const Tones& from, const Tones& to);
 
   [[nodiscard]] ColourLut lut() const;

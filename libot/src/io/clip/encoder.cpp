@@ -173,6 +173,9 @@ class Encoder final : public ClipWriter::Sink {
     AVDictionary* options = nullptr;
     av_dict_set_int(&options, "crf", output.crf, 0);
     av_dict_parse_string(&options, "preset=veryfast:cpu-used=5:row-mt=1", "=", ":", 0);
+    // Each frame that x264 holds at 4K takes some 50 MB.
+    if (width * height > 4'000'000)
+      av_dict_set(&options, "x264-params", "rc-lookahead=3:bframes=2:sliced-threads=1", 0);
     if (codec->id == AV_CODEC_ID_FFV1) context.level = 3;
     if (codec->id == AV_CODEC_ID_FFV1 && (width < 32 || height < 32)) context.level = 1;
     const int result = avcodec_open2(&context, codec, &options);

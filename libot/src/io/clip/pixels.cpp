@@ -56,15 +56,19 @@ class Layout {
   }
 
   void read(int c, int y, float* out) const {
-    with_row(
-        c, y,
-        [&, width = packed_.width, shared = across(c)](const auto* samples, auto step, int shift) {
-          if (shared == 0) {
-            for (int x = 0; x < width; ++x) out[x] = samples[x * step] >> shift;
-          } else {
-            for (int x = 0; x < width; ++x) out[x] = samples[(x >> shared) * step] >> shift;
-          }
-        });
+    with_row(c, y,
+             [out, width = packed_.width, shared = across(c)](const auto* __restrict samples,
+                                                              auto step, int shift) {
+               if (shared == 0) {
+                 for (int x = 0; x < width; ++x) out[x] = samples[x * step] >> shift;
+               } else if (shared == 1) {
+                 for (int x = 0; x < width / 2; ++x)
+                   out[2 * x] = out[2 * x + 1] = samples[x * step] >> shift;
+                 out[width - 1] = samples[(width - 1) / 2 * step] >> shift;
+               } else {
+                 for (int x = 0; x < width; ++x) out[x] = samples[(x >> shared) * step] >> shift;
+               }
+             });
   }
 
   void write(int c, int y, const Row& levels) const {
