@@ -48,8 +48,9 @@ Stretch::Stretch(const Clip& clip, std::int64_t from, std::size_t reels) {
   const double room = 2e8 / static_cast<double>(reels);
   const double pixels = 1.0 * clip.width * clip.height;
   const double longest = std::max(clip.width, clip.height);
-  const double scale = std::min(
-      1.0, std::clamp(std::sqrt(room / pixels / clip.frames), 480 / longest, 800 / longest));
+  const double scale =
+      std::min(1.0, std::clamp(std::sqrt(room / pixels / clip.frames), 480 / longest,
+                               (clip.frames == 1 ? 1024 : 800) / longest));
   width = std::max(1, static_cast<int>(std::lround(scale * clip.width)));
   height = std::max(1, static_cast<int>(std::lround(scale * clip.height)));
   count = static_cast<int>(std::clamp<double>(1.02 * room / width / height, 1, clip.frames));
@@ -109,7 +110,7 @@ std::vector<std::shared_ptr<Reel>> Reels::of(std::span<const Source> sources,
   return kept_ = reels;
 }
 
-void Playhead::declare(program::Parameters& table) {
+void Playhead::declare(program::Parameters& table, bool wipes) {
   table.section("View");
   table.number("-t,--time", "", time, 0, 1e6, "The frame of the preview that the window shows.");
   from_ = &table
@@ -118,6 +119,7 @@ void Playhead::declare(program::Parameters& table) {
                        "have it all.")
                .computed()
                .when([this] { return is_part_; });
+  if (!wipes) return;
   table.number("--wipe", "", wipe, 0, 1,
                "How much of the window's view is as it was. You can drag the line.");
 }

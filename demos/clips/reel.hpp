@@ -69,7 +69,7 @@ class Reels {
 /// The parameters that choose what a window shows of a clip.
 class Playhead {
  public:
-  void declare(program::Parameters& table);
+  void declare(program::Parameters& table, bool wipes = true);
   /// Fits their ranges to what is shown.
   void follow(const Stretch& stretch, std::int64_t frames);
   [[nodiscard]] viewer::Timeline timeline(viewer::Film film);

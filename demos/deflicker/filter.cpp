@@ -38,6 +38,7 @@ class Filtered {
 
   [[nodiscard]] Clip clip() const {
     std::vector<std::filesystem::path> paths;
+    paths.reserve(files_.size());
     for (const io::ScratchFile& file : files_) paths.push_back(file.path());
     return io::open_pictures(name_ + ", filtered", std::move(paths)).clip;
   }

@@ -64,13 +64,12 @@ void Grading::write(const VideoGrade& grade, const fs::path& file, const Progres
   if (io::extension(file) == ".cube") return write_cubes(*this, grade, file);
   std::optional<io::ClipWriter> writer;
   if (!file.empty()) writer.emplace(open_writer(*this, file));
-  const std::optional<Clip> mattes =
-      matte ? std::optional(matte_for(input->clip, timed(matte->clip, file_seconds)))
-            : std::nullopt;
-  PairReader read(timed(input->clip, file_seconds), mattes ? &*mattes : nullptr);
-  VideoFrame frame;
-  VideoFrame inside;
-  for (std::int64_t number = 0; read(frame, inside); ++number) {
+  std::vector clips{timed(input->clip, file_seconds)};
+  if (matte) clips.push_back(matte_for(input->clip, timed(matte->clip, file_seconds)));
+  ClipsReader read(clips);
+  std::array<VideoFrame, 2> frames;
+  auto& [frame, inside] = frames;
+  for (std::int64_t number = 0; read(frames); ++number) {
     if (progress.cancelled()) return;
     progress.report(std::min(1.0, 1.0 * number / input->clip.frames), "Grading");
     grade.apply(number, frame.rgb, inside.rgb.data(), strength, !removes_halos);

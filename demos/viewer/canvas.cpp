@@ -169,7 +169,8 @@ void Canvas::draw_view(Session& session, const View& view, int index, glm::vec2 
   if (view.wipe != nullptr && wiping_) {
     *view.wipe = std::round(std::clamp(cursor / size.x, 0.0F, 1.0F) * 1000) / 1000.0;
     session.redraw();
-  } else if (view.paintable && ImGui::IsItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
+  } else if (view.paintable && !session.exporting() && ImGui::IsItemActive() &&
+             ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
     paint(session, index, camera.frame(view, size), corner);
   } else if (held_handle_ != index) {
     steer(camera, view, corner, size);
@@ -272,7 +273,9 @@ void Canvas::draw(Session& session, ImVec2 position, ImVec2 size) {
   const glm::vec2 origin = vector(position) + margin;
   glm::vec2 room = vector(size) - 2 * margin;
   if (const std::optional<Timeline> timeline = session.timeline()) {
-    const float height = timeline->film ? std::clamp(room.y * 0.27F, px(90), px(210)) : px(36);
+    const float height = timeline->film && !timeline->film->plotted.empty()
+                             ? std::clamp(room.y * 0.27F, px(90), px(210))
+                             : px(36);
     draw_time_bar(session, *timeline, origin + glm::vec2(0, room.y - height), {room.x, height});
     room.y -= height + px(12);
   }

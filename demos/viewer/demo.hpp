@@ -116,9 +116,10 @@ struct Film {
   double fps = 25;
   std::int64_t first = 0;  ///< What the frame at time 0 is called.
   std::vector<int> cuts;
-  std::string plotted;  ///< The title of the plot over the slider.
+  std::string plotted;  ///< The title of the plot over the slider. Empty for no plot.
   std::string note;     ///< Quieter, at the plot's other end.
   std::vector<Curve> curves;
+  std::vector<int> notches;  ///< Frames that the user has worked on.
 };
 
 /// A demo's own time, which the viewer's slider and playback set.
@@ -171,6 +172,10 @@ class Demo {
 
   /// The user has drawn a line, which may have no length. Returns as `drag` does.
   virtual bool paint(int /*view*/, glm::vec2 /*from*/, glm::vec2 /*to*/) { return false; }
+
+  /// For Ctrl+Z and the panel's button. The computation starts again after `undo`.
+  [[nodiscard]] virtual bool can_undo() const { return false; }
+  virtual void undo() {}
 
   /// One for each input of the result, in order.
   [[nodiscard]] virtual std::vector<Card> cards() const { return {}; }

@@ -12,7 +12,7 @@ namespace ot::viewer {
 namespace {
 
 void draw_keys(bool& open) {
-  constexpr std::array<std::pair<const char*, const char*>, 12> keys{{
+  constexpr std::array<std::pair<const char*, const char*>, 13> keys{{
       {"Drag", "Pan a picture, or orbit a 3-D view"},
       {"Right-drag", "Pan"},
       {"Wheel", "Zoom at the cursor"},
@@ -23,6 +23,7 @@ void draw_keys(bool& open) {
       {"Ctrl+O", "Open files; dropping them works too"},
       {"Ctrl+S", "Export"},
       {"Ctrl+C", "Copy as command line"},
+      {"Ctrl+Z", "Undo a stroke"},
       {"Esc", "Cancel"},
       {"Ctrl+Q", "Quit"},
   }};
@@ -77,6 +78,8 @@ void Interface::act(Shortcut shortcut) {
       ImGui::SetClipboardText(session_.command_line().c_str());
       session_.message = {"Copied: " + session_.command_line()};
       return;
+    case Shortcut::undo:
+      return session_.undo();
     case Shortcut::earlier:
     case Shortcut::later: {
       if (!timeline) return;

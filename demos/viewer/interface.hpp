@@ -6,7 +6,7 @@
 
 namespace ot::viewer {
 
-enum class Shortcut { play, fit, help, open, save, copy, earlier, later, escape, confirm };
+enum class Shortcut { play, fit, help, open, save, copy, undo, earlier, later, escape, confirm };
 
 /// Everything in the window. It owns the Dear ImGui context.
 class Interface {

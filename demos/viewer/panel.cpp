@@ -162,6 +162,10 @@ Panel::Click Panel::draw(Session& session, ImVec2 size) {
   ImGui::BeginDisabled(session.exporting());
   if (!session.description.inputs_title.empty()) draw_files(session, click);
   draw_parameters(session, false);
+  if (session.demo.can_undo()) {
+    if (ImGui::Button("Undo stroke", {ImGui::GetContentRegionAvail().x, 0})) session.undo();
+    ui::tooltip("Takes back the last stroke (Ctrl+Z).");
+  }
   ImGui::Dummy({0, ui::px(4)});
   ImGui::PushStyleColor(ImGuiCol_Text, ui::colour::quiet);
   const bool has_expert =
@@ -182,7 +186,7 @@ Panel::Click Panel::draw(Session& session, ImVec2 size) {
   } else if (!place.empty()) {
     ImGui::AlignTextToFramePadding();
     ImGui::TextDisabled("%s", ui::fitted(place, ImGui::GetContentRegionAvail().x).c_str());
-    ui::tooltip((place + ". To choose, see Device under More options.").c_str());
+    ui::tooltip(place + ". To choose, see Device under More options.");
   }
   ImGui::SetCursorPosY(footer - style.WindowPadding.y - ImGui::GetFrameHeight());
   const float square = ImGui::GetFrameHeight();

@@ -63,6 +63,12 @@ void Session::changed(bool needs_compute) {
   if (!worker_.activity() || job_has_shown_) recompute();
 }
 
+void Session::undo() {
+  if (exporting() || !demo.can_undo()) return;
+  demo.undo();
+  changed(true);
+}
+
 void Session::save(const fs::path& file) {
   if (exporting()) return;
   message = {};

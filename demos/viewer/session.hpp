@@ -26,6 +26,9 @@ class Session {
   /// drag sees results however fast it goes.
   void changed(bool needs_compute);
 
+  /// Takes back the last stroke, if the demo can.
+  void undo();
+
   /// Writes the file once the result for the current parameters is complete.
   void save(const std::filesystem::path& file);
   /// Stops the export or the computation. The last result stays.

@@ -113,7 +113,12 @@ void draw_time_bar(Session& session, const Timeline& timeline, glm::vec2 corner,
   ui::tooltip(
       fmt::format("Drag to move through time. The marks are the {}.", film ? "cuts" : "inputs"));
   if (ImGui::IsItemActive()) session.set_time(track.time_at(ImGui::GetMousePos().x));
-  if (film) {
+  for (const int frame : film ? film->notches : std::vector<int>()) {
+    const float x = track.x_of(frame);
+    list.AddTriangleFilled({x - px(4), y - px(16)}, {x + px(4), y - px(16)}, {x, y - px(9)},
+                           ui::colour::text);
+  }
+  if (film && !film->plotted.empty()) {
     draw_legend(*film, track, corner.y);
     draw_plot(*film, track, corner.y + ImGui::GetFontSize() + px(7), y - radius);
   }

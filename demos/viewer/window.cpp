@@ -41,6 +41,7 @@ void on_key(GLFWwindow* window, int key, int scancode, int action, int modifiers
   if (*letter == 'o') interface.press(Shortcut::open);
   if (*letter == 's') interface.press(Shortcut::save);
   if (*letter == 'c') interface.press(Shortcut::copy);
+  if (*letter == 'z') interface.press(Shortcut::undo);
   if (*letter == 'q') glfwSetWindowShouldClose(window, GLFW_TRUE);
 }
 

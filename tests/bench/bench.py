@@ -16,6 +16,7 @@ import semidiscrete_rows
 import shape_rows
 import sliced_rows
 import torch
+import video_rows
 from harness import Bench, print_table
 
 
@@ -30,6 +31,7 @@ def main() -> int:
 
     every_row = exact_rows.ROWS + entropic_rows.ROWS + shape_rows.ROWS + material_rows.ROWS
     every_row += radon_rows.ROWS + semidiscrete_rows.ROWS + sliced_rows.ROWS + dictionary_rows.ROWS
+    every_row += video_rows.ROWS
     if "gpu" in arguments.words:
         if not torch.cuda.is_available():
             parser.error("the GPU rows need an NVIDIA card, since the peers run through CUDA")
@@ -37,6 +39,7 @@ def main() -> int:
     rows = [row for row in every_row if chosen(row.name)]
     wants_studies = "study" in arguments.words
     every_study = shape_rows.STUDIES + material_rows.STUDIES + dictionary_rows.STUDIES
+    every_study += video_rows.STUDIES
     studies = [study for study in every_study if wants_studies and chosen(study.name)]
     if not rows and not studies:
         parser.error("no row has those words")

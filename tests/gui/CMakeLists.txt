@@ -41,6 +41,6 @@ if(TARGET ot-texture)
 endif()
 
 if(OT_WITH_VIDEO)
-  ot_test(video-demos SOURCES video_test.cpp LIBRARIES ot_test_screen ot::clip_io ot::video)
-  add_dependencies(test-video-demos ot-deflicker ot-grade)
+  ot_test(video-demos SOURCES intrinsic_test.cpp video_test.cpp LIBRARIES ot_test_screen ot::clip_io ot::video)
+  add_dependencies(test-video-demos ot-deflicker ot-grade ot-intrinsic)
 endif()

@@ -17,6 +17,6 @@ if(OT_WITH_VIDEO)
   pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswscale)
   ot_library(clip_io
     clip/av.cpp clip/decoder.cpp clip/encoder.cpp clip/open.cpp clip/pixels.cpp clip/sound.cpp
-    clip/writer.cpp)
+    clip/exr.cpp clip/writer.cpp)
   target_link_libraries(ot_clip_io PUBLIC ot::core ot::io PRIVATE PkgConfig::FFmpeg fmt::fmt TBB::tbb)
 endif()

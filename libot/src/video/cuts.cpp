@@ -1,8 +1,9 @@
-#include "video/cuts.hpp"
+#include "ot/video/cuts.hpp"
 
 #include <memory>
 
 #include "ot/video/resample.hpp"
+#include "video/glimpses.hpp"
 
 namespace ot::video {
 namespace {
@@ -133,12 +134,12 @@ Clip thumbnails_of(const Clip& clip, const std::shared_ptr<VideoFrame>& scratch)
 
 Glimpses glimpses_of(const Clip& main, const Clip* companion, const std::stop_token& stop) {
   const auto scratch = std::make_shared<VideoFrame>();
-  const Clip second = companion != nullptr ? thumbnails_of(*companion, scratch) : Clip();
-  PairReader read(thumbnails_of(main, scratch), companion != nullptr ? &second : nullptr);
+  std::vector clips{thumbnails_of(main, scratch)};
+  if (companion != nullptr) clips.push_back(thumbnails_of(*companion, scratch));
   const auto cuts =
-      std::make_shared<Cuts>([stop, read = std::move(read)]() mutable -> std::optional<Glimpse> {
+      std::make_shared<Cuts>([stop, read = ClipsReader(clips)]() mutable -> std::optional<Glimpse> {
         std::array<VideoFrame, 2> frames;
-        if (stop.stop_requested() || !read(frames[0], frames[1])) return {};
+        if (stop.stop_requested() || !read(frames)) return {};
         return Glimpse{std::move(frames[0].rgb), std::move(frames[1].rgb), false,
                        std::move(frames[0].alpha)};
       });
@@ -146,3 +147,13 @@ Glimpses glimpses_of(const Clip& main, const Clip* companion, const std::stop_to
 }
 
 }  // namespace ot::video
+
+std::vector<std::int64_t> ot::find_cuts(const Clip& clip, const Progress& progress) {
+  std::vector<std::int64_t> cuts;
+  const video::Glimpses next = video::glimpses_of(clip, nullptr, progress.stop);
+  for (std::int64_t number = 0; const std::optional<video::Glimpse> glimpse = next(); ++number) {
+    progress.report(std::min(1.0, 1.0 * number / clip.frames), "Finding cuts");
+    if (glimpse->starts_shot && number > 0) cuts.push_back(number);
+  }
+  return cuts;
+}

@@ -19,11 +19,15 @@ using namespace video;
 /// One camera's clips, read in step, and its last two moments.
 struct Stream {
   explicit Stream(const CameraClips& clips)
-      : read_(clips.processed, clips.original ? &*clips.original : nullptr) {}
+      : read_(clips.original ? std::vector{clips.processed, *clips.original}
+                             : std::vector{clips.processed}) {}
 
   bool advance() {
     std::swap(now, before);
-    if (!read_(now.processed, now.original)) return false;
+    std::array frames{std::move(now.processed), std::move(now.original)};
+    if (!read_(frames)) return false;
+    now.processed = std::move(frames[0]);
+    now.original = std::move(frames[1]);
     const VideoFrame& clock = now.original.width() > 0 ? now.original : now.processed;
     now.result.time = clock.time;
     now.result.duration = clock.duration;
@@ -37,7 +41,7 @@ struct Stream {
   Colours small;  ///< The last original's thumbnail, where the plans do not bring the flow.
 
  private:
-  PairReader read_;
+  ClipsReader read_;
 };
 
 class Run {
@@ -63,7 +67,8 @@ class Run {
     for (; !options_.progress.cancelled(); ++report_.frames) {
       const std::int64_t number = report_.frames;
       if (!advance_all(streams)) break;
-      if (!options_.plain && !(plan_ = plans_())) break;
+      if (plans_) plan_ = plans_();
+      if (plans_ && !plan_) break;
       options_.progress.report(std::min(1.0, 1.0 * number / anchor_.processed.frames),
                                "Deflickering");
       const bool starts_shot = plan_ ? plan_->starts_shot : number == 0;

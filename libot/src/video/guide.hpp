@@ -1,6 +1,6 @@
 #pragma once
 
-#include "video/cuts.hpp"
+#include "video/glimpses.hpp"
 
 namespace ot::video {
 

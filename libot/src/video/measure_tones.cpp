@@ -1,6 +1,6 @@
 #include "ot/video/grade.hpp"
 #include "ot/video/resample.hpp"
-#include "video/cuts.hpp"
+#include "video/glimpses.hpp"
 
 namespace ot {
 namespace {

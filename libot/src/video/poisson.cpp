@@ -54,6 +54,29 @@ double apply_row(const Plane& weights, const Plane& u, int y, Plane& out) {
   return (out.row(y) * u.row(y)).sum();
 }
 
+/// The same with links.
+double apply_linked_row(const Plane& weights, const ScreenedPoisson::Links& links,
+                        const Plane& plane, int y, Plane& product) {
+  const auto last = static_cast<int>(plane.cols()) - 1;
+  const int before = std::max(y - 1, 0);
+  const float* HWY_RESTRICT u = &plane(y, 0);
+  const float* HWY_RESTRICT above = &plane(before, 0);
+  const float* HWY_RESTRICT below = &plane(std::min<int>(y + 1, plane.rows() - 1), 0);
+  const float* HWY_RESTRICT across = &links[0](y, 0);
+  const float* HWY_RESTRICT up = &links[1](before, 0);
+  const float* HWY_RESTRICT down = &links[1](y, 0);
+  const float* HWY_RESTRICT w = &weights(y, 0);
+  float* HWY_RESTRICT out = &product(y, 0);
+  const auto at = [&](int x, int left, int right) HWY_ATTR {
+    out[x] = w[x] * u[x] + across[left] * (u[x] - u[left]) + across[x] * (u[x] - u[right]) +
+             up[x] * (u[x] - above[x]) + down[x] * (u[x] - below[x]);
+  };
+  at(0, 0, std::min(1, last));
+  for (int x = 1; x < last; ++x) at(x, x - 1, x + 1);
+  at(last, std::max(last - 1, 0), last);
+  return (product.row(y) * plane.row(y)).sum();
+}
+
 /// Adds each pair of values to one of `sums`.
 void add_pairs(const float* HWY_RESTRICT values, int count, float* HWY_RESTRICT sums) {
   for (int x = 0; x < count / 2; ++x) sums[x] += values[2 * x] + values[2 * x + 1];
@@ -101,6 +124,7 @@ namespace {
 
 HWY_EXPORT(relax);
 HWY_EXPORT(apply_row);
+HWY_EXPORT(apply_linked_row);
 HWY_EXPORT(add_pairs);
 HWY_EXPORT(restrict_residual);
 HWY_EXPORT(prolong);
@@ -138,9 +162,13 @@ double sum_rows(const Plane& plane, const Value& value) {
   return sums.sum();
 }
 
-double apply(const Plane& weights, const Plane& u, Plane& out) {
+double apply(const Plane& weights, const ScreenedPoisson::Links* links, const Plane& u,
+             Plane& out) {
   out.resizeLike(u);
-  return sum_rows(u, [&](int y) { return HWY_DYNAMIC_DISPATCH(apply_row)(weights, u, y, out); });
+  return sum_rows(u, [&](int y) {
+    return links != nullptr ? HWY_DYNAMIC_DISPATCH(apply_linked_row)(weights, *links, u, y, out)
+                            : HWY_DYNAMIC_DISPATCH(apply_row)(weights, u, y, out);
+  });
 }
 
 double dot(const Plane& a, const Plane& b) {
@@ -206,10 +234,10 @@ void ScreenedPoisson::estimate(const Plane& right, Plane& solution) {
 
 // Conjugate gradients, with a cycle as the preconditioner. Cycles alone are slow where the weights
 // jump.
-void ScreenedPoisson::solve(const Plane& right, Plane& solution, int steps) {
+void ScreenedPoisson::solve(const Plane& right, Plane& solution, int steps, const Links* links) {
   using namespace video;
   if (solution.size() == 0) solution.setZero(right.rows(), right.cols());
-  video::apply(weights(), solution, residual_);
+  video::apply(weights(), links, solution, residual_);
   for_rows(right, [&](int y) { residual_.row(y) = right.row(y) - residual_.row(y); });
   double stiffness = 0;
   for (int step = 0; step < steps; ++step) {
@@ -219,7 +247,7 @@ void ScreenedPoisson::solve(const Plane& right, Plane& solution, int steps) {
       for_rows(right,
                [&](int y) { direction_.row(y) = guess_.row(y) - share * direction_.row(y); });
     }
-    stiffness = video::apply(weights(), direction_, response_);
+    stiffness = video::apply(weights(), links, direction_, response_);
     if (!(stiffness > 1e-30)) return;
     const auto length = static_cast<float>(dot(direction_, residual_) / stiffness);
     for_rows(right, [&](int y) {

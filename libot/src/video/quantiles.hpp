@@ -15,7 +15,7 @@ inline Quantiles quantiles_of(const Plane& values, const Plane& weights) {
   constexpr int bins = 1024;
   Eigen::ArrayXd masses = Eigen::ArrayXd::Zero(bins + 1);
   for (Eigen::Index i = 0; i < values.size(); ++i)
-    masses[static_cast<int>(std::clamp(values(i), 0.0F, 1.0F) * bins + 0.5F)] += weights(i);
+    masses[static_cast<int>(std::clamp(values(i), 0.0F, 1.0F) * (2 * bins) + 1) / 2] += weights(i);
   masses *= static_cast<double>(Quantiles::SizeAtCompileTime) / masses.sum();
   Quantiles quantiles;
   double below = 0;

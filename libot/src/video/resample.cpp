@@ -81,18 +81,16 @@ Clip matched(const Clip& clip, const Clip& model) {
           }};
 }
 
-PairReader::PairReader(const Clip& first, const Clip* second)
-    : names_{first.name}, readers_{first.open()} {
-  if (second == nullptr) return;
-  names_[1] = second->name;
-  readers_[1] = second->open();
+ClipsReader::ClipsReader(std::vector<Clip> clips) : clips_(std::move(clips)) {
+  for (const Clip& clip : clips_) readers_.push_back(clip.open());
 }
 
-bool PairReader::operator()(VideoFrame& first, VideoFrame& second) {
-  const bool more = readers_[0](first);
-  if (readers_[1] && readers_[1](second) != more) {
-    throw InputError(fmt::format("{} ends after {} frames, but {} has more", names_[more ? 1 : 0],
-                                 count_, names_[more ? 0 : 1]));
+bool ClipsReader::operator()(std::span<VideoFrame> frames) {
+  const bool more = readers_[0](frames[0]);
+  for (std::size_t k = 1; k < readers_.size(); ++k) {
+    if (readers_[k](frames[k]) == more) continue;
+    throw InputError(fmt::format("{} ends after {} frames, but {} has more",
+                                 clips_[more ? k : 0].name, count_, clips_[more ? 0 : k].name));
   }
   ++count_;
   return more;

@@ -41,14 +41,43 @@ Array3f wall_paint(const Vector3f& place) {
   return mortar ? Array3f(0.7F, 0.68F, 0.62F) : pick(bricks, along, course);
 }
 
-/// The reflectance and the shading that a ray sees.
-std::pair<Array3f, float> trace(const Vector3f& eye, const Vector3f& way,
-                                const std::array<Ball, 3>& balls) {
+/// Where things are in one frame.
+struct Stage {
+  explicit Stage(std::int64_t number) {
+    const float t = static_cast<float>(number) / 25;
+    eye = {0.5F * std::sin(0.6F * t), 2, -4.2F};
+    balls = {{{{-1.3F + 0.7F * std::sin(t), 0.75F, 1.3F},
+               0.75F,
+               {0.1F, 0.3F, 0.7F},
+               {0.8F, 0.8F, 0.78F}},
+              {{1.3F - 0.6F * std::sin(1.3F * t), 0.55F, 0.6F},
+               0.55F,
+               {0.8F, 0.55F, 0.08F},
+               {0.15F, 0.14F, 0.13F}},
+              {{0.9F * std::cos(0.8F * t) - 0.7F, 0.35F, -0.5F},
+               0.35F,
+               {0.15F, 0.55F, 0.25F},
+               {0.75F, 0.7F, 0.5F}}}};
+  }
+
+  Vector3f eye;
+  std::array<Ball, 3> balls;
+};
+
+struct Seen {
+  Array3f reflectance;
+  float shading;
+  Vector3f earlier;  ///< Where it was, from the eye of the frame before.
+};
+
+Seen trace(const Stage& stage, const Stage& before, const Vector3f& way) {
+  const auto& [eye, balls] = stage;
   const float to_floor = way.y() < 0 ? -eye.y() / way.y() : HUGE_VALF;
   float distance = std::min(to_floor, (wall_depth - eye.z()) / way.z());
   Vector3f place = eye + distance * way;
   Vector3f normal = distance == to_floor ? Vector3f::UnitY() : Vector3f(0, 0, -1);
   Array3f paint = distance == to_floor ? floor_paint(place) : wall_paint(place);
+  Vector3f earlier = place;
   const Ball* hit = nullptr;
   for (const Ball& ball : balls) {
     const float along = (ball.centre - eye).dot(way);
@@ -62,6 +91,9 @@ std::pair<Array3f, float> trace(const Vector3f& eye, const Vector3f& way,
         Eigen::AngleAxisf(ball.centre.x() / ball.radius, Vector3f::UnitZ()) * normal;
     paint = std::abs(turned.y() + 0.3F * turned.z()) < 0.3F ? ball.stripe : ball.paint;
     hit = &ball;
+    const Vector3f& was = before.balls[hit - balls.data()].centre;
+    earlier =
+        was + ball.radius * (Eigen::AngleAxisf(-was.x() / ball.radius, Vector3f::UnitZ()) * turned);
   }
   const Vector3f sun = Vector3f(-0.6F, 0.65F, -0.45F).normalized();
   float direct =
@@ -77,7 +109,7 @@ std::pair<Array3f, float> trace(const Vector3f& eye, const Vector3f& way,
         0.5F + ((offset - along * sun).norm() - ball.radius) / (0.3F * along), 0.0F, 1.0F);
     if (along > 0) direct *= lit * lit * (3 - 2 * lit);
   }
-  return {paint, sky + direct};
+  return {paint, sky + direct, earlier - before.eye};
 }
 
 }  // namespace
@@ -93,20 +125,12 @@ VideoFrame SceneLayers::frame() const {
 }
 
 SceneLayers draw_scene(std::int64_t number, int width, int height) {
-  const float t = static_cast<float>(number) / 25;
-  const std::array<Ball, 3> balls{
-      {{{-1.3F + 0.7F * std::sin(t), 0.75F, 1.3F}, 0.75F, {0.1F, 0.3F, 0.7F}, {0.8F, 0.8F, 0.78F}},
-       {{1.3F - 0.6F * std::sin(1.3F * t), 0.55F, 0.6F},
-        0.55F,
-        {0.8F, 0.55F, 0.08F},
-        {0.15F, 0.14F, 0.13F}},
-       {{0.9F * std::cos(0.8F * t) - 0.7F, 0.35F, -0.5F},
-        0.35F,
-        {0.15F, 0.55F, 0.25F},
-        {0.75F, 0.7F, 0.5F}}}};
-  const Vector3f eye(0.5F * std::sin(0.6F * t), 2, -4.2F);
+  const Stage stage(number);
+  const Stage before(number - 1);
   const Eigen::Matrix3f pitch(Eigen::AngleAxisf(0.28F, Vector3f::UnitX()));
-  SceneLayers layers{{}, Plane(height, width)};
+  const float focus = 0.95F * std::max(width, height);
+  SceneLayers layers{
+      {}, Plane(height, width), {Plane::Zero(height, width), Plane::Zero(height, width)}};
   video::resize_like(layers.reflectance, layers.shading);
   video::for_rows(layers.shading, [&](int y) {
     for (int x = 0; x < width; ++x) {
@@ -114,9 +138,11 @@ SceneLayers draw_scene(std::int64_t number, int width, int height) {
       float shading = 0;
       for (const auto& [u, v] :
            {std::pair{0.125F, 0.375F}, {0.625F, 0.125F}, {0.875F, 0.625F}, {0.375F, 0.875F}}) {
-        const Vector3f way(x + u - width / 2.0F, height / 2.0F - y - v,
-                           0.95F * std::max(width, height));
-        const auto [paint, lit] = trace(eye, pitch * way.normalized(), balls);
+        const Vector3f way(x + u - width / 2.0F, height / 2.0F - y - v, focus);
+        const auto [paint, lit, earlier] = trace(stage, before, pitch * way.normalized());
+        const Vector3f then = pitch.transpose() * earlier;
+        layers.flow.across(y, x) += (then.x() * focus / then.z() - way.x()) / 4;
+        layers.flow.down(y, x) -= (then.y() * focus / then.z() - way.y()) / 4;
         light += paint * lit;
         shading += lit;
       }

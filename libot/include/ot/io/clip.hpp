@@ -45,7 +45,8 @@ struct ClipOutput {
 };
 
 /// Writes .mp4, .mov, .mkv or .webm, numbered pictures, or a clip of one frame as a picture.
-/// Nothing is left unless `commit` is called.
+/// Pictures may also be .exr, which takes the values as they are. Nothing is left unless `commit`
+/// is called.
 class ClipWriter {
  public:
   ClipWriter(const std::filesystem::path& path, const ClipOutput& output);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "ot/core/plane.hpp"
@@ -16,9 +17,12 @@ class ScreenedPoisson {
 
   /// One cycle, which leaves about a tenth of the error where the weights are smooth.
   void estimate(const Plane& right, Plane& solution);
+  /// In (0, 1], for each pixel: how strongly Δ ties it to the next in its row, and in its column.
+  using Links = std::array<Plane, 2>;
+
   /// Goes on from `solution`, or from 0 if it is empty. Each step costs little more than a cycle,
-  /// and gains about as much for any weights.
-  void solve(const Plane& right, Plane& solution, int steps);
+  /// and gains about as much for any weights. Weak `links` need more steps.
+  void solve(const Plane& right, Plane& solution, int steps, const Links* links = nullptr);
 
  private:
   struct Level {

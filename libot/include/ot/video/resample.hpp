@@ -1,5 +1,8 @@
 #pragma once
 
+#include <span>
+#include <vector>
+
 #include "ot/core/clip.hpp"
 
 namespace ot {
@@ -31,18 +34,18 @@ Plane blurred(const Plane& plane, double sigma);
 /// plainly do.
 Clip matched(const Clip& clip, const Clip& model);
 
-/// Reads the next frame of both, or of neither. Throws InputError, with the clips' names, if one
-/// ends before the other.
-class PairReader {
+/// Reads clips in step.
+class ClipsReader {
  public:
-  /// Without a second clip, its frames are left as they are.
-  PairReader(const Clip& first, const Clip* second);
+  explicit ClipsReader(std::vector<Clip> clips);
 
-  bool operator()(VideoFrame& first, VideoFrame& second);
+  /// The next frame of each clip, or of none. More frames than clips are left as they are. Throws
+  /// InputError, with their names, if one clip ends before another.
+  bool operator()(std::span<VideoFrame> frames);
 
  private:
-  std::array<std::string, 2> names_;
-  std::array<FrameReader, 2> readers_;
+  std::vector<Clip> clips_;
+  std::vector<FrameReader> readers_;
   std::int64_t count_ = 0;
 };
 

@@ -2,7 +2,7 @@
 
 // A small rendered animation whose reflectance and shading are known: a sample, and a test.
 
-#include "ot/core/clip.hpp"
+#include "ot/video/flow.hpp"
 
 namespace ot {
 
@@ -10,6 +10,7 @@ namespace ot {
 struct SceneLayers {
   Colours reflectance;
   Plane shading;
+  Flow flow;  ///< To the frame before.
 
   /// Their product, in sRGB.
   [[nodiscard]] VideoFrame frame() const;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <future>
 
+#include "io/clip/exr.hpp"
 #include "io/clip/sink.hpp"
 #include "io/input.hpp"
 #include "ot/io/image.hpp"
@@ -13,7 +14,9 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string encoded(const VideoFrame& frame, int depth, const std::string& type) {
+  if (type == ".exr") return encode_exr(frame);
   Image image = to_image(frame);
+  image.grey = (frame.rgb[0] == frame.rgb[1]).all() && (frame.rgb[0] == frame.rgb[2]).all();
   image.depth = depth;
   return encode_image(image, type);
 }
@@ -58,12 +61,12 @@ class Picture final : public ClipWriter::Sink {
 }  // namespace
 
 ClipWriter::ClipWriter(const fs::path& path, const ClipOutput& output) : path_(path) {
-  if (is_numbered(path)) {
+  if (is_numbered(path) || (extension(path) == ".exr" && frame_path(path, 1))) {
     sink_ = std::make_unique<Pictures>(path, output);
     return;
   }
-  const std::vector<std::string> types{".mp4", ".mov", ".mkv",  ".webm",
-                                       ".png", ".jpg", ".jpeg", ".hdr"};
+  const std::vector<std::string> types{".mp4", ".mov",  ".mkv", ".webm", ".png",
+                                       ".jpg", ".jpeg", ".hdr", ".exr"};
   check_extension(path, types);
   check_output(path, output.inputs);
   if (std::ranges::find(types, extension(path)) - types.begin() < 4) {
