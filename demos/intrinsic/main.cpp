@@ -200,7 +200,7 @@ class IntrinsicDemo final : public viewer::Demo {
     std::vector<Stroke>& drawn = drawn_[clip_name_];
     const std::int64_t frame = preview_->stretch.first + static_cast<std::int64_t>(playhead_.time);
     if (from == to || drawn.empty() || drawn.back().frame != frame) {
-      const glm::vec3 colour = glm::rgbColor(paint_);
+      const glm::vec3 colour = glm::rgbColor(glm::vec3(paint_));
       drawn.push_back(
           {brush_, frame, static_cast<float>(brush_size_ / 100), {colour.r, colour.g, colour.b}});
     }
@@ -266,7 +266,7 @@ class IntrinsicDemo final : public viewer::Demo {
   double soften_ = 0;
   Brush brush_ = Brush::reflectance;
   double brush_size_ = 2;
-  glm::vec3 paint_{350, 0.7F, 0.85F};
+  glm::dvec3 paint_{350, 0.7, 0.85};
   std::map<std::filesystem::path, std::vector<Stroke>> drawn_;  ///< By clip.
   FileSettings files_;
   Playhead playhead_;

@@ -103,7 +103,7 @@ TEST_CASE("a clip takes a file of strokes, and gives layers, an edited clip and 
   };
   refused("\"version\": 1", "\"version\": 2", {"bad.json", "version 2"});
   refused("paint", "spray", {"stroke 2", "brush"});
-  refused("[0.7,0.7]", "[700,70]", {"stroke 1", "700"});
+  refused("[0.7,0.7]", "[700,0.7]", {"stroke 1", "700"});
   refused("\"frame\":1", "\"frame\":6", {"frames 0 to 5"});
   refused("]}\n", "", {"bad.json"});
   check_refused({"ot-intrinsic", clip, clip, "--json"}, {"matte"});

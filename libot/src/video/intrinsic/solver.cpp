@@ -40,8 +40,11 @@ double reflectance_step(double step, const IntrinsicOptions& options) {
   const double least = options.edge * (1 - p) / (2 - p);
   const double beta = p == 1 ? 2 * options.edge : 2 * std::pow(least, 2 - p) / (p * (1 - p));
   double r = step;
-  for (int round = 0; round < 100 && std::abs(r) > 1e-9; ++round)
+  for (int round = 0; round < 100 && std::abs(r) > 1e-9; ++round) {
+    const double last = r;
     r = 2 * step / (2 + beta * p * std::pow(std::abs(r), p - 2));
+    if (std::abs(r - last) < 1e-10) break;
+  }
   return r;
 }
 
@@ -140,12 +143,12 @@ struct IntrinsicSolver::Workshop {
     poisson.weights().setConstant(steps.rows(), steps.cols(), hair);
     poisson.prepare();
     poisson.solve(steps, shading, 3, &links);
+    right.resizeLike(steps);
     for (int round = 0; round < 2 && options.nonlocal > 0; ++round) {
       const Pull pull = pull_together(logs, shading);
       const auto strength = static_cast<float>(options.nonlocal * 400 / steps.size());
       poisson.weights().setConstant(hair);
       add_enlarged(strength * pull.weights, poisson.weights());
-      right.resizeLike(steps);
       for_rows(right, [&](int y) {
         right.row(y) = steps.row(y) + (poisson.weights().row(y) - hair) * shading.row(y);
       });
