@@ -9,6 +9,8 @@ option(OT_WITH_FFTW "Build the parts that need FFTW: Radon barycenters and flows
 option(OT_WITH_VIDEO "Build the video parts, which need OpenCV and FFmpeg's libraries" ${OT_BUILD_DEMOS})
 include(CMakeDependentOption)
 cmake_dependent_option(OT_WITH_GPU "Build the GPU back end, which needs EGL" OFF "NOT OT_BUILD_DEMOS" ON)
+cmake_dependent_option(OT_WITH_TORCH "Build the training of the consistency network, which needs LibTorch"
+  OFF OT_WITH_VIDEO OFF)
 option(OT_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

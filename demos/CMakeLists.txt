@@ -1,6 +1,9 @@
 include(${PROJECT_SOURCE_DIR}/third_party/programs.cmake)
 add_subdirectory(program)
 add_subdirectory(cli)
+if(OT_WITH_TORCH)
+  add_subdirectory(consistency)
+endif()
 
 if(OT_BUILD_DEMOS)
   include(${PROJECT_SOURCE_DIR}/third_party/viewer.cmake)

@@ -15,6 +15,7 @@ add_subdirectory(io)
 add_subdirectory(graphics)
 if(OT_WITH_VIDEO)
   add_subdirectory(video)
+  add_subdirectory(learned)
 endif()
 
 add_executable(example-exact ${PROJECT_SOURCE_DIR}/examples/exact.cpp)

@@ -1,17 +1,11 @@
-#include <fmt/format.h>
-
 #include <array>
 
 #include "cli/commands.hpp"
-#include "program/command.hpp"
+#include "program/subcommands.hpp"
 
 namespace {
 
-struct Subcommand {
-  std::string_view name;
-  std::string_view summary;
-  int (*run)(std::span<const std::string>);
-};
+using ot::program::Subcommand;
 
 constexpr std::array subcommands {
   Subcommand{"exact", "The optimal plan between point clouds or grids, or for a cost matrix",
@@ -35,31 +29,11 @@ constexpr std::array subcommands {
 #endif
 };
 
-int dispatch(std::span<const std::string> arguments) {
-  if (arguments.empty()) throw ot::InputError("name a command (see --help)");
-  const std::string& first = arguments.front();
-  for (const Subcommand& subcommand : subcommands) {
-    if (subcommand.name == first) return subcommand.run(arguments.subspan(1));
-  }
-  if (first == "--version") {
-    fmt::print("ot {}\n", ot::program::version());
-    return 0;
-  }
-  if (first != "--help" && first != "-h") {
-    throw ot::InputError(fmt::format("there is no command '{}' (see --help)", first));
-  }
-  fmt::print("Optimal transport solvers.\n\nUsage: ot COMMAND [arguments]\n\n");
-  for (const Subcommand& subcommand : subcommands) {
-    fmt::print("  {:<18} {}\n", subcommand.name, subcommand.summary);
-  }
-  fmt::print(
-      "\n'ot COMMAND --help' lists a command's options.\n\nExample:\n  ot exact a.csv b.csv "
-      "--json\n");
-  return 0;
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
-  return ot::program::guarded_main("ot", argc, argv, dispatch);
+  return ot::program::run_subcommand({.name = "ot",
+                                      .summary = "Optimal transport solvers.",
+                                      .example = "ot exact a.csv b.csv --json"},
+                                     subcommands, argc, argv);
 }

@@ -1,1 +1,6 @@
-ot_demo(ot-deflicker SOURCES filter.cpp job.cpp main.cpp LIBRARIES ot_clips)
+# LibTorch is slow to load, and on the processor the fused network is faster.
+set(cuda $<BOOL:${OT_TORCH_HAS_CUDA}>)
+ot_demo(ot-deflicker
+  SOURCES filter.cpp job.cpp main.cpp networks.cpp
+  LIBRARIES ot_clips ot::learned ot::tensor_io $<${cuda}:ot::training>)
+target_compile_definitions(ot-deflicker PRIVATE OT_HAS_CUDA=${cuda})

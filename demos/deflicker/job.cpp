@@ -119,6 +119,7 @@ Status Previewer::run(const Deflickering& job, std::int64_t from, const Progress
 
   DeflickerOptions options = job.options;
   options.progress = progress;
+  options.measures_warping = true;
   if (options.reference) *options.reference -= stretch.first;
   if (options.reference && (options.reference < 0 || options.reference >= stretch.count))
     options.reference.reset();

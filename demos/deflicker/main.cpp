@@ -5,6 +5,7 @@
 #include "clips/samples.hpp"
 #include "clips/wipe.hpp"
 #include "deflicker/job.hpp"
+#include "deflicker/networks.hpp"
 #include "ot/video/trial.hpp"
 
 namespace ot::demo {
@@ -19,6 +20,8 @@ std::vector<Source> sample_pair() {
   processed.name = "Graded frame by frame";
   return {original, source_of(std::move(processed), original->fps)};
 }
+
+enum class Method { poisson, learned, plain };
 
 class DeflickerDemo final : public viewer::Demo {
  public:
@@ -49,10 +52,12 @@ class DeflickerDemo final : public viewer::Demo {
     DeflickerOptions& options = job_.options;
     table.section("Steadiness");
     table
-        .choice("--method", "Method", options.plain,
-                {{false, "poisson", "Poisson"}, {true, "plain", "Plain equation"}},
-                "Plain is the thesis's equation alone, to compare with. It drifts, and smears "
-                "across cuts.")
+        .choice("--method", "Method", method_,
+                {{Method::poisson, "poisson", "Poisson"},
+                 {Method::learned, "learned", "Learned"},
+                 {Method::plain, "plain", "Plain equation"}},
+                "Poisson suits colour and tone. Learned also calms the texture of stylised video. "
+                "Plain is the thesis's equation alone, to compare with.")
         .computed();
     table
         .number("--smoothing", "Smoothing", options.smoothing, 1, 100,
@@ -60,13 +65,16 @@ class DeflickerDemo final : public viewer::Demo {
         .unit("frames")
         .logarithmic()
         .computed()
-        .when([this] { return !job_.options.plain; });
+        .when([this] { return method_ == Method::poisson; });
+    const auto uses_flow = [this] { return method_ != Method::learned; };
     reference_range_ = &table
                             .number("--reference", "Reference", reference_, -1, 1e9,
                                     "The frame, from 0, that stays as it is and gives its look to "
                                     "its shot. With -1, each shot takes its mean look.")
                             .lowest_is("None")
-                            .computed();
+                            .computed()
+                            .when(uses_flow);
+    network_.declare(table);
     table.section("Matching");
     table
         .choice(
@@ -74,20 +82,23 @@ class DeflickerDemo final : public viewer::Demo {
             {{Matching::flow, "flow", "Flow"}, {Matching::patchmatch, "patchmatch", "PatchMatch"}},
             "PatchMatch also follows things that jump, and is slower.")
         .expert()
-        .computed();
+        .computed()
+        .when(uses_flow);
     table
         .number("--lambda", "Lambda", lambda_, 1e-4, 100,
                 "How strongly fine detail is held to the frame before. By default 0.02 at 1024 "
                 "pixels wide, or 1 for the plain method.")
         .logarithmic()
         .expert()
-        .computed();
+        .computed()
+        .when(uses_flow);
     table
         .number("--alpha", "Alpha", options.alpha, 1, 5000,
                 "Higher trusts only the matches whose colours agree closely in the original.")
         .logarithmic()
         .expert()
-        .computed();
+        .computed()
+        .when(uses_flow);
     table.section("Cameras");
     const auto several = [this] { return preview_ && preview_->cameras.size() > 1; };
     camera_ranges_ = {
@@ -115,17 +126,22 @@ class DeflickerDemo final : public viewer::Demo {
   viewer::Job compute(const viewer::Request& request) override {
     Deflickering job = job_;
     job.crf = files_.crf;
+    job.options.plain = method_ == Method::plain;
+    job.options.measures_warping = request.wants_report;
     job.options.anchor = anchor_ - 1;
     if (reference_ >= 0) job.options.reference = reference_;
     if (lambda_ > 0) job.options.lambda = lambda_;
-    return [this, job, request, fps = files_.fps,
-            from = playhead_.from](viewer::JobContext& context) mutable {
+    return [this, job, request, network = network_, is_learned = method_ == Method::learned,
+            fps = files_.fps, from = playhead_.from](viewer::JobContext& context) mutable {
       for (const std::filesystem::path& path : request.inputs)
         job.sources.push_back(sources_.open(path, fps, context));
       if (sample_.empty() && request.inputs.empty()) sample_ = sample_pair();
       if (request.inputs.empty())
         job.sources.assign(sample_.begin(), sample_.end() - (job.filter.words.empty() ? 0 : 1));
       job.filter.depth = job.sources[0]->depth;
+      if (is_learned) job.options.network = network.load();
+      if (!is_learned && !network.model.empty() && !request.wants_preview)
+        throw InputError("--model is for --method learned");
       if (request.wants_preview) suit_files(job);
       job.check();
       std::optional<DeflickerReport> whole;
@@ -167,7 +183,9 @@ class DeflickerDemo final : public viewer::Demo {
                                report->warping_error.processed, report->warping_error.result);
       note += fmt::format("fidelity to before: {:.1f} dB", report->psnr);
     }
-    return {view_of(*track().results[0], "Steadied", note, &playhead_.wipe)};
+    return {view_of(*track().results[0],
+                    preview_->job.options.network ? "Steadied by the network" : "Steadied", note,
+                    &playhead_.wipe)};
   }
 
   void draw(int /*view*/, const viewer::Frame& frame) override {
@@ -203,6 +221,9 @@ class DeflickerDemo final : public viewer::Demo {
   /// In the window, files come and go under settings that were meant for others.
   static void suit_files(Deflickering& job) {
     if (job.sources.size() == 1 && job.filter.words.empty()) job.options.plain = false;
+    if (job.cameras() > 1 || (job.sources.size() == 1 && job.filter.words.empty()))
+      job.options.network = {};
+    if (job.options.network) job.options.reference.reset();
     if (job.options.anchor >= job.cameras()) job.options.anchor = 0;
     if (job.options.reference >= job.sources[0]->clip.frames) job.options.reference.reset();
   }
@@ -214,7 +235,8 @@ class DeflickerDemo final : public viewer::Demo {
   void install(const std::shared_ptr<const DeflickerPreview>& preview) {
     const std::int64_t frames = preview->job.sources[0]->clip.frames;
     if (preview_ && preview_->job.sources != preview->job.sources) {
-      job_.options.plain = preview->job.options.plain;
+      const DeflickerOptions& used = preview->job.options;
+      if (!used.plain && !used.network) method_ = Method::poisson;
       anchor_ = preview->job.options.anchor + 1;
       reference_ = preview->job.options.reference.value_or(-1);
     }
@@ -225,6 +247,8 @@ class DeflickerDemo final : public viewer::Demo {
   }
 
   Deflickering job_;
+  Method method_ = Method::poisson;
+  NetworkSettings network_;
   std::int64_t reference_ = -1;
   double lambda_ = 0;
   int anchor_ = 1;

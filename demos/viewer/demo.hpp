@@ -54,6 +54,7 @@ struct Request {
   /// demo that streams may write it in its job, and then `Demo::save` has nothing left to do.
   bool wants_whole = false;
   std::filesystem::path output;
+  bool wants_report = false;  ///< `Demo::report` will be printed.
 };
 
 /// Words over a view. They are not in exported pictures.

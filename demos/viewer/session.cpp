@@ -30,9 +30,9 @@ void Session::recompute() {
   complete_ = job_has_shown_ = outdated_ = false;
   job_start_ = clock_.seconds();
   device_.restart();
-  worker_.start(
-      demo.compute({command.inputs, command.seed, watched_, wants_views_, wake_, device_.device(),
-                    !watched_ && (command.json || !command.output.empty()), command.output}));
+  worker_.start(demo.compute(
+      {command.inputs, command.seed, watched_, wants_views_, wake_, device_.device(),
+       !watched_ && (command.json || !command.output.empty()), command.output, command.json}));
 }
 
 void Session::set_inputs(program::Paths files) {

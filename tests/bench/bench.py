@@ -10,6 +10,7 @@ import dictionary_rows
 import entropic_rows
 import exact_rows
 import gpu_rows
+import learned_rows
 import material_rows
 import radon_rows
 import semidiscrete_rows
@@ -31,7 +32,7 @@ def main() -> int:
 
     every_row = exact_rows.ROWS + entropic_rows.ROWS + shape_rows.ROWS + material_rows.ROWS
     every_row += radon_rows.ROWS + semidiscrete_rows.ROWS + sliced_rows.ROWS + dictionary_rows.ROWS
-    every_row += video_rows.ROWS
+    every_row += video_rows.ROWS + learned_rows.ROWS
     if "gpu" in arguments.words:
         if not torch.cuda.is_available():
             parser.error("the GPU rows need an NVIDIA card, since the peers run through CUDA")
@@ -39,7 +40,7 @@ def main() -> int:
     rows = [row for row in every_row if chosen(row.name)]
     wants_studies = "study" in arguments.words
     every_study = shape_rows.STUDIES + material_rows.STUDIES + dictionary_rows.STUDIES
-    every_study += video_rows.STUDIES
+    every_study += video_rows.STUDIES + learned_rows.STUDIES
     studies = [study for study in every_study if wants_studies and chosen(study.name)]
     if not rows and not studies:
         parser.error("no row has those words")

@@ -17,12 +17,12 @@ def ffmpeg(*arguments: str | Path) -> bytes:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
 
 
-def make_trial(bench: Bench, name: str, size: str) -> Path:
+def make_trial(bench: Bench, name: str, size: str, frames: int = FRAMES) -> Path:
     """A folder of a clip, a steady look and a flickering one. Without real data, a drawn scene."""
-    folder = bench.scratch / f"{name}-{size}"
+    folder = bench.scratch / f"{name}-{size}-{frames}"
     folder.mkdir(exist_ok=True)
     clip = [str(bench.data / "video" / name)] if bench.data else []
-    bench.once("bench-flicker", *clip, "--size", size, "--frames", str(FRAMES), "-o", str(folder))
+    bench.once("bench-flicker", *clip, "--size", size, "--frames", str(frames), "-o", str(folder))
     return folder
 
 

@@ -41,6 +41,7 @@ if(TARGET ot-texture)
 endif()
 
 if(OT_WITH_VIDEO)
-  ot_test(video-demos SOURCES intrinsic_test.cpp video_test.cpp LIBRARIES ot_test_screen ot::clip_io ot::video)
+  ot_test(video-demos SOURCES intrinsic_test.cpp video_test.cpp
+    LIBRARIES ot_test_screen ot::clip_io ot::learned ot::tensor_io)
   add_dependencies(test-video-demos ot-deflicker ot-grade ot-intrinsic)
 endif()

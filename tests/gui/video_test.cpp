@@ -1,4 +1,6 @@
 #include "gui/screen.hpp"
+#include "ot/io/tensors.hpp"
+#include "ot/learned/model.hpp"
 #include "ot/video/trial.hpp"
 #include "support/clips.hpp"
 
@@ -79,6 +81,27 @@ TEST_CASE("ot-deflicker writes the steadied clip with the original's sound, and 
   CHECK_FALSE(fs::exists(pair.scratch / "short.mp4"));
 }
 
+TEST_CASE("--method learned runs the slim model, or the user's own") {
+  const Pair pair;
+  const Arguments learned{"ot-deflicker", pair.original, pair.processed, "--method", "learned"};
+  const auto with = [&](const Arguments& more) {
+    Arguments all = learned;
+    all.insert(all.end(), more.begin(), more.end());
+    return all;
+  };
+  const auto fields = report(learned);
+  CHECK(fields["warping_error"]["result"].get<double>() <
+        fields["warping_error"]["processed"].get<double>() / 5);
+  REQUIRE(run(with({"--crf", "0", "-o", pair.out})).status == 0);
+  CHECK(rms(frames_in(pair.out).back(), pair.frames.back()) < 8);
+  const std::string model =
+      pair.scratch.write("own.safetensors", io::encode_tensors(ConsistencyModel({}, 1).weights()));
+  CHECK(report(with({"--model", model}))["psnr"] != fields["psnr"]);
+  check_refused(with({"--model", pair.original, "--json"}), {"original.mkv", "safetensors"});
+  check_refused({"ot-deflicker", pair.original, "--model", model, "--json"}, {"--method learned"});
+  check_refused({"ot-deflicker", pair.original, "--method", "learned", "--json"}, {"original"});
+}
+
 TEST_CASE("--filter runs a program on the frames that need it, with no shell") {
   const Pair pair;
   const fs::path log = pair.scratch / "a $log; here";
@@ -115,9 +138,11 @@ TEST_CASE("a thousand frames take the memory of a hundred, and an interrupt leav
   };
   const std::string few = make("100");
   const std::string many = make("1000");
-  for (const char* program : {"ot-deflicker", "ot-grade"}) {
-    const double usual = peak_kilobytes({program, few, few, "-o", out, "--quiet"});
-    CHECK(peak_kilobytes({program, many, many, "-o", out, "--quiet"}) < 1.1 * usual);
+  for (const auto& [program, flag] : {std::pair{"ot-deflicker", "--method=poisson"},
+                                      {"ot-deflicker", "--method=learned"},
+                                      {"ot-grade", "--strength=1"}}) {
+    const double usual = peak_kilobytes({program, few, few, "-o", out, "--quiet", flag});
+    CHECK(peak_kilobytes({program, many, many, "-o", out, "--quiet", flag}) < 1.1 * usual);
     CHECK(probe(out, "v", "stream=width,height,nb_frames,duration") == "129,73,40.000000,1000\n");
   }
   const Scratch empty;

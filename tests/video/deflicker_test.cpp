@@ -257,3 +257,18 @@ TEST_CASE("a stop is a status, and clips that do not go together are named") {
   CHECK_INPUT_ERROR(steady({}, clip, {.plain = true}), "original");
   CHECK(steady(scene_clip(10, 48, 27), clip)[0].width() == 96);
 }
+
+TEST_CASE("fine texture that slides by parts of a pixel is not taken for a change of contrast") {
+  const VideoFrame wide = clouds(400, 180, 1, 24);
+  const VideoFrame specks = clouds(400, 180, 2, 2);
+  const auto view = [](const VideoFrame& frame, std::int64_t k) {
+    return resized(part_of(frame, static_cast<int>(k), 0, 320, 180).rgb, 160, 90);
+  };
+  const Clip original =
+      make_clip("", 30, [&](std::int64_t k) { return VideoFrame{view(wide, k)}; });
+  const Clip inked = changed(original, [&](Colours& colours, std::int64_t k) {
+    const Plane ink = (view(specks, k)[0] > 0.55F).cast<float>();
+    for (Plane& plane : colours) plane = 0.5F * (plane + ink);
+  });
+  CHECK(decibels(rms(steady(original, inked, {.lambda = 0}), frames_of(inked))) > 35);
+}

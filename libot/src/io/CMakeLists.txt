@@ -19,4 +19,8 @@ if(OT_WITH_VIDEO)
     clip/av.cpp clip/decoder.cpp clip/encoder.cpp clip/open.cpp clip/pixels.cpp clip/sound.cpp
     clip/exr.cpp clip/writer.cpp)
   target_link_libraries(ot_clip_io PUBLIC ot::core ot::io PRIVATE PkgConfig::FFmpeg fmt::fmt TBB::tbb)
+
+  find_package(nlohmann_json REQUIRED)
+  ot_library(tensor_io tensors.cpp)
+  target_link_libraries(ot_tensor_io PUBLIC ot::core PRIVATE ot::io fmt::fmt nlohmann_json::nlohmann_json)
 endif()

@@ -60,9 +60,14 @@ class Run {
 
   DeflickerReport run(const std::function<void(const Deflickered&)>& take) {
     if (options_.reference) options_.plain ? solve_backwards() : find_reference();
-    if (!options_.plain) plans_ = plans_for(anchor_, options_);
+    if (options_.network) {
+      plans_ = shots_for(anchor_, options_);
+    } else if (!options_.plain) {
+      plans_ = plans_for(anchor_, options_);
+    }
     std::vector<Stream> streams(cameras_.begin(), cameras_.end());
     Stream& anchor = streams[options_.anchor];
+    const bool has_flow = !options_.network || options_.measures_warping;
     Tally tally;
     for (; !options_.progress.cancelled(); ++report_.frames) {
       const std::int64_t number = report_.frames;
@@ -73,17 +78,22 @@ class Run {
                                "Deflickering");
       const bool starts_shot = plan_ ? plan_->starts_shot : number == 0;
       if (starts_shot && number > 0) report_.cuts.push_back(number);
-      options_.plain ? lead_plainly(anchor) : lead(anchor);
+      if (options_.network) {
+        lead_by_network(anchor);
+      } else {
+        options_.plain ? lead_plainly(anchor) : lead(anchor);
+      }
       for (int k = 0; k < std::ssize(streams); ++k) {
         Stream& stream = streams[k];
         if (&stream != &anchor) follow(stream, anchor.now, starts_shot);
-        tally.add(stream.now, stream.before, starts_shot ? nullptr : &stream.flow);
+        tally.add(stream.now, stream.before, starts_shot || !has_flow ? nullptr : &stream.flow);
         take({k, number, starts_shot, stream.now.processed, stream.now.result});
       }
     }
     if (options_.progress.cancelled()) return {Status::cancelled};
     tally.fill(report_);
     if (!anchor_.original) report_.warping_error.original = std::nan("");
+    if (!has_flow) report_.warping_error = {std::nan(""), std::nan(""), std::nan("")};
     return report_;
   }
 
@@ -125,6 +135,12 @@ class Run {
     stream.flow = std::move(plan_->flow);
     if (anchor_.original)
       regularise(stream, !plan_->starts_shot && report_.frames != options_.reference);
+  }
+
+  void lead_by_network(Stream& stream) {
+    if (plan_->starts_shot) steadier_ = options_.network();
+    steadier_(stream.now.original.rgb, stream.now.processed.rgb, stream.now.result.rgb);
+    stream.flow = std::move(plan_->flow);
   }
 
   /// Towards the given neighbours, and the frame before if it `follows` that.
@@ -212,6 +228,7 @@ class Run {
   Regulariser regulariser_;
   std::function<std::optional<Plan>()> plans_;
   std::optional<Plan> plan_;
+  Steadier steadier_;
   std::int64_t reference_shot_ = -1;  ///< Its first frame.
   Eigen::MatrixX3f kept_excess_;
   FrameStore store_;
@@ -233,6 +250,9 @@ DeflickerReport deflicker(std::span<const CameraClips> cameras,
       options.reference.value_or(0) < 0)
     throw InputError("lambda, alpha and the reference must not be negative");
   const Clip& model = cameras[options.anchor].processed;
+  if (options.network && (cameras.size() > 1 || !cameras[0].original || options.reference))
+    throw InputError(
+        "the learned method takes one original and one processed clip, and no reference");
   if (options.reference >= model.frames)
     throw InputError(fmt::format("the reference is frame {}, but {} has only frames 0 to {}",
                                  *options.reference, model.name, model.frames - 1));

@@ -50,19 +50,22 @@ class Tracker {
     resize_like(middle, changes[0]);
     Plane weights(changes[0].rows(), changes[0].cols());
     const auto planes = planes_of({&last_.main, &last_.companion, &earlier});
-    warp_rows(plan.flow, planes, [&](const WarpedRow& row) {
-      auto weight = weights.row(row.y);
-      weight = trust(now.main, row, 0, options_.alpha / (has_original_ ? 1 : 5));
-      for (int c = 0; c < 3; ++c) {
-        middle[c].row(row.y) = (now.companion[c].row(row.y) + row.values.row(3 + c)) / 2;
-        changes[c].row(row.y) -= row.values.row(6 + c);
-        // A good match should keep its colour. Only the rest need the guide's word.
-        if (!has_original_)
-          changes[c].row(row.y) -= (1 - weight) * (now.main[c].row(row.y) - row.values.row(c));
-      }
-      // The look explains much of a bad match too, which carries the sum through a flash.
-      weight += 0.02F;
-    });
+    // By whole pixels: interpolation would soften the earlier frame, and fine texture would seem to
+    // gain contrast at every step.
+    warp_rows(
+        {plan.flow.across.round(), plan.flow.down.round()}, planes, [&](const WarpedRow& row) {
+          auto weight = weights.row(row.y);
+          weight = trust(now.main, row, 0, options_.alpha / (has_original_ ? 1 : 5));
+          for (int c = 0; c < 3; ++c) {
+            middle[c].row(row.y) = (now.companion[c].row(row.y) + row.values.row(3 + c)) / 2;
+            changes[c].row(row.y) -= row.values.row(6 + c);
+            // A good match should keep its colour. Only the rest need the guide's word.
+            if (!has_original_)
+              changes[c].row(row.y) -= (1 - weight) * (now.main[c].row(row.y) - row.values.row(c));
+          }
+          // The look explains much of a bad match too, which carries the sum through a flash.
+          weight += 0.02F;
+        });
     return fit_robustly(middle, changes, weights);
   }
 
@@ -106,6 +109,20 @@ std::function<std::optional<Plan>()> plans_for(const CameraClips& camera,
     plan.excess.coefficients = excess_in(*window, smoothing);
     return plan;
   };
+}
+
+std::function<std::optional<Plan>()> shots_for(const CameraClips& camera,
+                                               const DeflickerOptions& options) {
+  return
+      [glimpses = glimpses_of(*camera.original, nullptr, options.progress.stop),
+       wants_flow = options.measures_warping, last = Colours()]() mutable -> std::optional<Plan> {
+        std::optional<Glimpse> now = glimpses();
+        if (!now) return {};
+        Plan plan{now->starts_shot, {}, ColourField(now->main[0]), ColourField(now->main[0])};
+        if (wants_flow && !plan.starts_shot) plan.flow = find_flow(now->main, last);
+        last = std::move(now->main);
+        return plan;
+      };
 }
 
 }  // namespace ot::video

@@ -20,6 +20,10 @@ struct Plan {
 std::function<std::optional<Plan>()> plans_for(const CameraClips& camera,
                                                const DeflickerOptions& options);
 
+/// The same without colour fields, and with flow only if the warping error is to be measured.
+std::function<std::optional<Plan>()> shots_for(const CameraClips& camera,
+                                               const DeflickerOptions& options);
+
 /// exp(−α × the squared difference of the colours), for a row and three warped ones from `first`
 /// on.
 inline auto trust(const Colours& colours, const WarpedRow& row, int first, double alpha) {

@@ -12,6 +12,12 @@
 
 namespace ot {
 
+/// Steadies the frames of one shot in turn.
+using Steadier =
+    std::function<void(const Colours& original, const Colours& processed, Colours& result)>;
+/// Starts a shot. ot/learned/model.hpp makes one.
+using Network = std::function<Steadier()>;
+
 struct DeflickerOptions {
   /// Only the thesis's equation, as a baseline: it holds on to the reference frame's error, drifts,
   /// and smears across cuts.
@@ -27,6 +33,11 @@ struct DeflickerOptions {
   std::optional<std::int64_t> reference;
   Matching matching = Matching::flow;
   int anchor = 0;  ///< The camera that the others follow.
+  /// If set, it takes the place of the Poisson method and all the options above. It needs the
+  /// original, and takes one camera and no reference.
+  Network network;
+  /// A network needs no flow, so without this it finds none, and the warping errors are NaN.
+  bool measures_warping = true;
   Progress progress;
 };
 
