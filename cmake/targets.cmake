@@ -6,10 +6,17 @@ function(ot_warnings target)
     $<$<BOOL:${OT_WERROR}>:-Werror>)
 endfunction()
 
+# Makes ot_<area> known as ot::<area>, here and once it is installed.
+function(ot_export area)
+  add_library(ot::${area} ALIAS ot_${area})
+  set_target_properties(ot_${area} PROPERTIES EXPORT_NAME ${area})
+  set_property(GLOBAL APPEND PROPERTY ot_libraries ot_${area})
+endfunction()
+
 # One area of the library: the target ot_<area>, which users link as ot::<area>.
 function(ot_library area)
   add_library(ot_${area} STATIC ${ARGN})
-  add_library(ot::${area} ALIAS ot_${area})
+  ot_export(${area})
   set_target_properties(ot_${area} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_compile_features(ot_${area} PUBLIC cxx_std_20)
   target_include_directories(ot_${area}

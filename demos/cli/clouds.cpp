@@ -9,6 +9,7 @@
 #include "cli/outputs.hpp"
 #include "ot/gaussian/gaussian.hpp"
 #include "ot/sliced/sliced.hpp"
+#include "program/matrices.hpp"
 
 namespace ot::cli {
 namespace {
@@ -45,8 +46,7 @@ void check_output(const program::Command& command, std::span<const path> more = 
 }
 
 Vector checked_weights(const std::vector<double>& weights, std::size_t count) {
-  if (!weights.empty() && weights.size() != count)
-    throw InputError(fmt::format("--weights has {} numbers for {} inputs", weights.size(), count));
+  program::check_weights(weights, count, "inputs");
   return Vector::Map(weights.data(), std::ssize(weights));
 }
 
@@ -62,11 +62,7 @@ Gaussian gaussian_in(const Matrix& table, const path& file) {
   });
 }
 
-program::Json rows_of(const Matrix& matrix) {
-  program::Json rows;
-  for (const auto& row : matrix.rowwise()) rows.push_back(std::vector(row.begin(), row.end()));
-  return rows;
-}
+using program::rows_of;
 
 }  // namespace
 

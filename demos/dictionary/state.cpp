@@ -3,21 +3,17 @@
 #include <fmt/format.h>
 
 #include <fstream>
-#include <nlohmann/json.hpp>
+
+#include "program/matrices.hpp"
 
 namespace ot::demo {
 namespace {
 
 using program::Json;
+using program::rows_of;
 
 constexpr const char* format_name = "libot dictionary";
 constexpr int format_version = 1;
-
-Json rows_of(const Matrix& matrix) {
-  Json rows = Json::array();
-  for (const auto& row : matrix.rowwise()) rows.push_back(std::vector(row.begin(), row.end()));
-  return rows;
-}
 
 Matrix matrix_of(const Json& json) {
   const auto rows = json.get<std::vector<std::vector<double>>>();

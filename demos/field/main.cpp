@@ -131,8 +131,7 @@ class FieldDemo final : public viewer::Demo {
                 "moves. "
                 "More move finer detail on its own. By default 1 for files.")
         .computed();
-    table.toggle("--invert", "Move the dark", settings_.invert, "For drawings on white.")
-        .computed();
+    table.toggle("--invert", "Dark is mass", settings_.invert, "For drawings on white.").computed();
     table
         .choice("--common", "What both have", settings_.common,
                 {{Common::automatic, "auto", "Auto"},

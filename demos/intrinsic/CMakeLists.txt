@@ -1,1 +1,6 @@
-ot_demo(ot-intrinsic SOURCES job.cpp main.cpp preview.cpp stroke_file.cpp LIBRARIES ot_clips)
+# A library, so that the fuzzer reaches it.
+add_library(ot_stroke_file STATIC stroke_file.cpp)
+target_link_libraries(ot_stroke_file PUBLIC ot_program)
+ot_warnings(ot_stroke_file)
+
+ot_demo(ot-intrinsic SOURCES job.cpp main.cpp preview.cpp LIBRARIES ot_clips ot_stroke_file)

@@ -292,9 +292,7 @@ class MorphDemo final : public viewer::Demo {
     const std::size_t shapes = request.inputs.empty()
                                    ? sample_sources(settings_.sample).size()
                                    : std::max<std::size_t>(request.inputs.size(), 2);
-    if (!weights_.empty() && weights_.size() != shapes)
-      throw InputError(
-          fmt::format("--weights has {} numbers for {} shapes", weights_.size(), shapes));
+    program::check_weights(weights_, shapes, "shapes");
     if (shapes == 2 && time_ > 1)
       throw InputError(
           fmt::format("--time takes a number from 0 to 1 with two shapes, not {}", time_));

@@ -107,9 +107,8 @@ Results Lab::gather(const Settings& settings, viewer::JobContext& context) {
       throw InputError(fmt::format("distribution {:c} is blank", 'A' + slot));
   }
   const bool weighted = std::ssize(settings.weights) == results.count();
-  if (!weighted && !settings.weights.empty() && !settings.request.wants_preview)
-    throw InputError(fmt::format("--weights has {} numbers for {} distributions",
-                                 settings.weights.size(), results.count()));
+  if (!settings.request.wants_preview)
+    program::check_weights(settings.weights, results.count(), "distributions");
   results.weights = weighted ? settings.weights : std::vector<double>(results.count(), 1);
   for (std::size_t k = 0; k < technique_names.size(); ++k) {
     const auto technique = static_cast<Technique>(k);

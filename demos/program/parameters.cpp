@@ -225,6 +225,12 @@ std::vector<std::string> Parameters::arguments() const {
   return result;
 }
 
+void check_weights(std::span<const double> weights, std::size_t count, std::string_view things) {
+  if (!weights.empty() && weights.size() != count)
+    throw InputError(
+        fmt::format("--weights has {} numbers for {} {}", weights.size(), count, things));
+}
+
 std::string shell_line(std::span<const std::string> arguments) {
   std::vector<std::string> words;
   for (const std::string& argument : arguments) {

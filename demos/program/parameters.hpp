@@ -154,6 +154,9 @@ class Parameters {
   std::deque<Parameter> all_;
 };
 
+/// Throws InputError unless --weights is left out or has one number for each of the `things`.
+void check_weights(std::span<const double> weights, std::size_t count, std::string_view things);
+
 /// Joins arguments so that a POSIX shell splits them again as they were.
 std::string shell_line(std::span<const std::string> arguments);
 

@@ -78,10 +78,7 @@ class CompletionJob {
     const std::size_t count = sources.size() - 1;
     if (!watched_ && count == 0)
       throw InputError("give a damaged shape and at least one whole one (see --help)");
-    if (!watched_ && !settings_.weights.empty() && settings_.weights.size() != count) {
-      throw InputError(
-          fmt::format("--weights has {} numbers for {} shapes", settings_.weights.size(), count));
-    }
+    if (!watched_) program::check_weights(settings_.weights, count, "shapes");
     shapes_ = kept_.shapes_.load(sources, context_);
     Completer::Masks masks;
     if (!settings_.mask.empty()) masks = kept_.masks_.load({settings_.mask}, context_);

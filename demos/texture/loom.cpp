@@ -13,10 +13,8 @@ Status Loom::run(const Settings& settings, viewer::JobContext& context,
   Result result{request.inputs, cards_};
   result.paints = settings.paints;
   Vector weights = Eigen::Map<const Vector>(settings.weights.data(), std::ssize(settings.weights));
-  if (request.wants_preview && weights.size() != std::ssize(cards_)) weights = {};
-  if (weights.size() > 0 && weights.size() != std::ssize(cards_))
-    throw InputError(
-        fmt::format("--weights has {} numbers for {} exemplars", weights.size(), cards_.size()));
+  if (!request.wants_preview) program::check_weights(settings.weights, cards_.size(), "exemplars");
+  if (weights.size() != std::ssize(cards_)) weights = {};
   const program::Size size = settings.size.width > 0 ? settings.size : size_;
   const auto weave = [&](const TextureMix& mix, bool rough) {
     const int most = rough ? 512 : TextureMixer::max_side;

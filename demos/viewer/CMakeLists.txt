@@ -4,7 +4,7 @@ ot_embed(resources.cpp ot::viewer::resource viewer/resources.hpp
 
 add_library(ot_viewer STATIC
   camera.cpp canvas.cpp exporter.cpp file_cache.cpp file_dialog.cpp folders.cpp gl.cpp interface.cpp
-  line_renderer.cpp mesh_renderer.cpp panel.cpp picture_renderer.cpp playback.cpp
+  line_renderer.cpp mesh_renderer.cpp page.cpp panel.cpp picture_renderer.cpp playback.cpp
   polygon.cpp run.cpp session.cpp solids.cpp theme.cpp time_bar.cpp widgets.cpp window.cpp worker.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/resources.cpp)
 target_link_libraries(ot_viewer

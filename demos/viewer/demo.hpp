@@ -207,6 +207,9 @@ class Demo {
 /// The whole of a demo's `main`.
 int run(std::unique_ptr<Demo> demo, int argc, char** argv);
 
+/// Where this program is, and so the other demos.
+std::filesystem::path programs_folder();
+
 /// A real sample that the set-up unpacked, as listed in assets/samples.txt, if it is there.
 std::optional<std::filesystem::path> find_sample(std::string_view name);
 

@@ -1,7 +1,5 @@
 #include "viewer/interface.hpp"
 
-#include <imgui_impl_opengl3.h>
-
 #include <array>
 #include <cmath>
 #include <utility>
@@ -40,17 +38,11 @@ void draw_keys(bool& open) {
 
 }  // namespace
 
-Interface::Interface(Session& session, float scale, float pixel_ratio)
-    : session_(session), dialog_(session) {
-  ImGui::CreateContext();
-  ImGui::GetIO().IniFilename = nullptr;
-  ui::apply_theme(scale, pixel_ratio);
-  ImGui_ImplOpenGL3_Init("#version 330 core");
-}
-
-Interface::~Interface() {
-  ImGui_ImplOpenGL3_Shutdown();
-  ImGui::DestroyContext();
+bool Interface::advance() {
+  const std::uint64_t revision = session_.revision();
+  const bool ended = session_.update().has_value();
+  Page::advance();
+  return ended || session_.moving() || session_.revision() != revision;
 }
 
 void Interface::act(Shortcut shortcut) {
@@ -96,9 +88,7 @@ void Interface::act(Shortcut shortcut) {
   }
 }
 
-void Interface::draw() {
-  ImGui_ImplOpenGL3_NewFrame();
-  ImGui::NewFrame();
+void Interface::lay_out() {
   const ImVec2 size = ImGui::GetIO().DisplaySize;
   const float panel_width = std::floor(std::min(ui::px(288), size.x * 0.45F));
   switch (panel_.draw(session_, {panel_width, size.y})) {
@@ -119,31 +109,9 @@ void Interface::draw() {
   }
   dialog_.draw();
   // After the dialog, so that Enter sees the characters typed in the same frame.
-  for (const Shortcut shortcut : std::exchange(pressed_, {})) act(shortcut);
+  for (const Shortcut shortcut : take_pressed()) act(shortcut);
   canvas_.draw(session_, {panel_width, 0}, {size.x - panel_width, size.y});
   draw_keys(shows_keys_);
-  ImGui::Render();
-
-  const ImVec4 backdrop = ImGui::ColorConvertU32ToFloat4(ui::colour::canvas);
-  glClearColor(backdrop.x, backdrop.y, backdrop.z, 1);
-  glClear(GL_COLOR_BUFFER_BIT);
-  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
-}
-
-std::vector<std::uint8_t> Interface::capture(glm::ivec2 size) {
-  const gl::Target target(size, false);
-  ImGui::GetIO().DisplaySize = {static_cast<float>(size.x), static_cast<float>(size.y)};
-  // Layout takes its measurements from the frames before.
-  for (int frame = 0; frame < 3; ++frame) {
-    target.begin();
-    draw();
-    target.end();
-  }
-  return target.read();
-}
-
-bool Interface::waits_for_time() const {
-  return ui::tooltip_pending() || ImGui::GetIO().WantTextInput;
 }
 
 }  // namespace ot::viewer

@@ -2,40 +2,30 @@
 
 #include "viewer/canvas.hpp"
 #include "viewer/file_dialog.hpp"
+#include "viewer/page.hpp"
 #include "viewer/panel.hpp"
 
 namespace ot::viewer {
 
-enum class Shortcut { play, fit, help, open, save, copy, undo, earlier, later, escape, confirm };
-
-/// Everything in the window. It owns the Dear ImGui context.
-class Interface {
+/// Everything in a demo's window.
+class Interface final : public Page {
  public:
-  /// `scale` is in pixels, of which a unit of window coordinates has `pixel_ratio`.
-  Interface(Session& session, float scale, float pixel_ratio);
-  Interface(const Interface&) = delete;
-  Interface& operator=(const Interface&) = delete;
-  ~Interface();
+  Interface(Session& session, Scale scale) : Page(scale), session_(session), dialog_(session) {}
 
-  void press(Shortcut shortcut) { pressed_.push_back(shortcut); }
-
-  /// Draws a frame into the bound framebuffer.
-  void draw();
-  /// Draws without a window, and returns the pixels as `gl::Target::read` does.
-  std::vector<std::uint8_t> capture(glm::ivec2 size);
-
-  [[nodiscard]] bool animating() const { return session_.animating() || canvas_.spinning(); }
-  /// Whether something will change with time alone, such as a tooltip that is about to show.
-  [[nodiscard]] bool waits_for_time() const;
+  void drop(const program::Paths& files) override { session_.open(files); }
+  bool advance() override;
+  [[nodiscard]] bool animating() const override {
+    return session_.animating() || canvas_.spinning();
+  }
 
  private:
+  void lay_out() override;
   void act(Shortcut shortcut);
 
   Session& session_;
   Panel panel_;
   Canvas canvas_;
   FileDialog dialog_;
-  std::vector<Shortcut> pressed_;
   bool shows_keys_ = false;
 };
 

@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 #include <semaphore>
 
-#include "ot/io/output.hpp"
 #include "viewer/folders.hpp"
 #include "viewer/interface.hpp"
 #include "viewer/offscreen.hpp"
@@ -16,27 +15,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Display {
-  fs::path screenshot;
-  program::Size window{1280, 800};
-  double scale = 0;
-
-  void declare(program::Parameters& table) {
-    table.file("--screenshot", screenshot,
-               "Draw the finished window into a .png, with no display.");
-    table.size("--window", window, 320, 8192, "The size of the window or the screenshot.");
-    table.number("--scale", "", scale, 0, 4, "Enlarges the panel and text; 0 follows the display.");
-  }
-};
-
 int run_headless(Demo& demo, program::Command& command, const Playback& playback,
                  program::DeviceOption& device, const Display& display,
                  std::optional<OffscreenContext>& context) {
   bool draws = !display.screenshot.empty();
   if (draws) {
-    io::check_extension(display.screenshot, std::vector<std::string>{".png"});
-    io::check_output(display.screenshot,
-                     expand_folders(command.inputs, demo.describe().input_extensions));
+    display.check_screenshot(expand_folders(command.inputs, demo.describe().input_extensions));
     program::check_distinct(display.screenshot, command.output);
   }
   if (!command.output.empty()) {
@@ -74,9 +58,7 @@ int run_headless(Demo& demo, program::Command& command, const Playback& playback
     demo.report(fields);
     if (!display.screenshot.empty()) {
       session.message = {};
-      const glm::ivec2 size(display.window.width, display.window.height);
-      const auto scale = static_cast<float>(display.scale > 0 ? display.scale : 1);
-      write_picture(display.screenshot, size, Interface(session, scale, 1).capture(size));
+      display.write_screenshot(Interface(session, display.offscreen_scale()));
     }
   }
   if (session.description.uses_device) fields["device"] = device.used();
@@ -108,17 +90,22 @@ int run(std::unique_ptr<Demo> demo, int argc, char** argv) {
         if (!command.output.empty() || !display.screenshot.empty() || command.json) {
           return run_headless(*running, command, playback, device, display, offscreen);
         }
-        window.emplace(description.title, display.window, display.scale);
+        window.emplace(description.title, display);
         Session session(*running, command, playback, device, {.wants_preview = true}, Window::wake);
-        window->run(session);
+        Interface interface(session, window->scale());
+        window->run(interface);
         return 0;
       });
 }
 
+fs::path programs_folder() {
+  std::error_code error;
+  return fs::read_symlink("/proc/self/exe", error).parent_path();
+}
+
 std::optional<fs::path> find_sample(std::string_view name) {
   std::error_code error;
-  const fs::path programs = fs::read_symlink("/proc/self/exe", error).parent_path();
-  const fs::path file = programs.parent_path() / "share/libot/samples" / name;
+  const fs::path file = programs_folder().parent_path() / "share/libot/samples" / name;
   return fs::exists(file, error) ? std::optional(file) : std::nullopt;
 }
 

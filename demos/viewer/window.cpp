@@ -9,15 +9,14 @@
 #include <algorithm>
 #include <utility>
 
-#include "viewer/interface.hpp"
+#include "viewer/gl.hpp"
 
 namespace ot::viewer {
 namespace {
 
 /// What GLFW's callbacks reach.
 struct Listener {
-  Session& session;
-  Interface& interface;
+  Page& page;
   bool has_input = true;
 };
 
@@ -28,28 +27,28 @@ Listener& heard(GLFWwindow* window) {
 }
 
 void on_key(GLFWwindow* window, int key, int scancode, int action, int modifiers) {
-  Interface& interface = heard(window).interface;
+  Page& page = heard(window).page;
   if (action == GLFW_RELEASE) return;
-  if (key == GLFW_KEY_LEFT) interface.press(Shortcut::earlier);
-  if (key == GLFW_KEY_RIGHT) interface.press(Shortcut::later);
+  if (key == GLFW_KEY_LEFT) page.press(Shortcut::earlier);
+  if (key == GLFW_KEY_RIGHT) page.press(Shortcut::later);
   if (action == GLFW_REPEAT) return;
-  if (key == GLFW_KEY_ESCAPE) interface.press(Shortcut::escape);
-  if (key == GLFW_KEY_ENTER || key == GLFW_KEY_KP_ENTER) interface.press(Shortcut::confirm);
+  if (key == GLFW_KEY_ESCAPE) page.press(Shortcut::escape);
+  if (key == GLFW_KEY_ENTER || key == GLFW_KEY_KP_ENTER) page.press(Shortcut::confirm);
   // Letters go by what the layout prints on the key, not by where the key is.
   const char* letter = glfwGetKeyName(key, scancode);
   if (letter == nullptr || (modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER)) == 0) return;
-  if (*letter == 'o') interface.press(Shortcut::open);
-  if (*letter == 's') interface.press(Shortcut::save);
-  if (*letter == 'c') interface.press(Shortcut::copy);
-  if (*letter == 'z') interface.press(Shortcut::undo);
+  if (*letter == 'o') page.press(Shortcut::open);
+  if (*letter == 's') page.press(Shortcut::save);
+  if (*letter == 'c') page.press(Shortcut::copy);
+  if (*letter == 'z') page.press(Shortcut::undo);
   if (*letter == 'q') glfwSetWindowShouldClose(window, GLFW_TRUE);
 }
 
 void on_character(GLFWwindow* window, unsigned character) {
-  Interface& interface = heard(window).interface;
-  if (character == ' ') interface.press(Shortcut::play);
-  if (character == 'f' || character == 'F') interface.press(Shortcut::fit);
-  if (character == '?') interface.press(Shortcut::help);
+  Page& page = heard(window).page;
+  if (character == ' ') page.press(Shortcut::play);
+  if (character == 'f' || character == 'F') page.press(Shortcut::fit);
+  if (character == '?') page.press(Shortcut::help);
 }
 
 void listen(GLFWwindow* handle, Listener& listener) {
@@ -64,7 +63,7 @@ void listen(GLFWwindow* handle, Listener& listener) {
   glfwSetWindowRefreshCallback(handle, notice);
   glfwSetFramebufferSizeCallback(handle, notice);
   glfwSetDropCallback(handle, [](GLFWwindow* window, int count, const char** files) {
-    heard(window).session.open({files, files + count});
+    heard(window).page.drop({files, files + count});
   });
 }
 
@@ -80,8 +79,8 @@ void listen(GLFWwindow* handle, Listener& listener) {
 
 }  // namespace
 
-Window::Window(const std::string& title, program::Size size, double scale)
-    : scale_(static_cast<float>(scale)) {
+Window::Window(const std::string& title, const Display& display)
+    : scale_(static_cast<float>(display.scale)) {
   if (glfwInit() == GLFW_FALSE) refuse();
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
@@ -90,8 +89,8 @@ Window::Window(const std::string& title, program::Size size, double scale)
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
-  handle_ =
-      glfwCreateWindow(size.width, size.height, (title + " - libot").c_str(), nullptr, nullptr);
+  handle_ = glfwCreateWindow(display.window.width, display.window.height,
+                             (title + " - libot").c_str(), nullptr, nullptr);
   if (handle_ == nullptr) refuse();
   glfwSetWindowSizeLimits(handle_, 320, 320, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwMakeContextCurrent(handle_);
@@ -108,32 +107,30 @@ void Window::wake() {
   glfwPostEmptyEvent();
 }
 
-void Window::run(Session& session) {
+Page::Scale Window::scale() const {
   int width = 0;
   int pixels = 0;
   glfwGetWindowSize(handle_, &width, nullptr);
   glfwGetFramebufferSize(handle_, &pixels, nullptr);
-  Interface interface(session, scale_, static_cast<float>(pixels) / static_cast<float>(width));
-  Listener listener{session, interface};
+  return {scale_, static_cast<float>(pixels) / static_cast<float>(width)};
+}
+
+void Window::run(Page& page) {
+  Listener listener{page};
   listen(handle_, listener);
   ImGui_ImplGlfw_InitForOpenGL(handle_, true);
 
   int frames_owed = 0;
   while (glfwWindowShouldClose(handle_) == GLFW_FALSE) {
-    const std::uint64_t revision = session.revision();
-    const bool ended = session.update().has_value();
     ImGui_ImplGlfw_NewFrame();
-    interface.draw();
+    const bool changed = page.advance();
     glfwSwapBuffers(handle_);
     // Dear ImGui takes a few frames to settle after a change.
-    if (std::exchange(listener.has_input, false) || ended || session.moving() ||
-        session.revision() != revision) {
-      frames_owed = 3;
-    }
-    if (frames_owed > 0 || interface.animating()) {
+    if (std::exchange(listener.has_input, false) || changed) frames_owed = 3;
+    if (frames_owed > 0 || page.animating()) {
       frames_owed = std::max(frames_owed - 1, 0);
       glfwPollEvents();
-    } else if (interface.waits_for_time()) {
+    } else if (Page::waits_for_time()) {
       glfwWaitEventsTimeout(0.1);
     } else {
       glfwWaitEvents();

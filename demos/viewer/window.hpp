@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/session.hpp"
+#include "viewer/page.hpp"
 
 struct GLFWwindow;
 
@@ -9,14 +9,16 @@ namespace ot::viewer {
 /// A window whose OpenGL 3.3 core context is current while it lives.
 class Window {
  public:
-  /// A `scale` of 0 follows the display. Throws InputError if no window can be opened.
-  Window(const std::string& title, program::Size size, double scale);
+  /// Throws InputError if no window can be opened.
+  Window(const std::string& title, const Display& display);
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
   ~Window();
 
-  /// Shows the session until the window is closed, drawing only when something has changed.
-  void run(Session& session);
+  [[nodiscard]] Page::Scale scale() const;
+
+  /// Shows the page until the window is closed, drawing only when something has changed.
+  void run(Page& page);
 
   /// Has `run` draw a frame. Any thread may call it.
   static void wake();

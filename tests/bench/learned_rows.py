@@ -61,7 +61,9 @@ class Eager:
         self.cells = forget.sigmoid() * self.cells + take.sigmoid() * new.tanh()
         self.hidden = give.sigmoid() * self.cells.tanh()
         half = fn.pixel_shuffle(self.layer("enlarge", code, self.hidden), 2)[..., 1:-1, 1:-1]
-        out = fn.pixel_shuffle(fn.softsign(self.conv("output", half, skip)) / 2 + 0.5, 2)[..., 1:-1, 1:-1]
+        out = fn.pixel_shuffle(fn.softsign(self.conv("output", half, skip)) / 2 + 0.5, 2)[
+            ..., 1:-1, 1:-1
+        ]
         free, own, near = out[:, :3], out[:, 3:4], out[:, 4:]
         cells = fn.avg_pool2d(torch.cat([flicker, flicker.abs().mean(1, True), alike], 1), 8)
         sums = fn.avg_pool2d(cells, 9, 1, 4)
@@ -89,7 +91,9 @@ def speed(bench: Bench) -> Result:
     for layout in (torch.contiguous_format, torch.channels_last):
 
         def pair(k: int, chosen: torch.memory_format = layout) -> list[Tensor]:
-            both = (torch.tensor(clip[k])[None].permute(0, 3, 1, 2) for clip in (originals, processed))
+            both = (
+                torch.tensor(clip[k])[None].permute(0, 3, 1, 2) for clip in (originals, processed)
+            )
             return [(frame / 255).contiguous(memory_format=chosen) for frame in both]
 
         network = Eager(*pair(0))
@@ -120,7 +124,9 @@ def scores(bench: Bench) -> None:
             if chain:
                 ffmpeg("-i", original, "-vf", f"{chain},format=bgr0", "-c:v", "ffv1", processed)
             for k, method in enumerate(METHODS.values()):
-                run = bench.once("ot-deflicker", original, processed, *method, "--crf", "0", "-o", out)
+                run = bench.once(
+                    "ot-deflicker", original, processed, *method, "--crf", "0", "-o", out
+                )
                 errors = run.report["warping_error"]
                 row[[0, 1, 2 + k], 0] = errors["original"], errors["processed"], errors["result"]
                 judged = bench.once("ot-consistency", "distance", processed, out, *features)
@@ -141,7 +147,9 @@ def drift(bench: Bench) -> None:
     print("| Frames | Flickering | Learned | Its mean offset |\n|" + "---|" * 4)
     for first in (0, 500, 1000):
         part = slice(first, first + 100)
-        before, after = (clip[part].astype(np.float32) - steady[part] for clip in (flickering, result))
+        before, after = (
+            clip[part].astype(np.float32) - steady[part] for clip in (flickering, result)
+        )
         errors = " | ".join(f"{np.sqrt(np.mean(apart**2)):.1f}" for apart in (before, after))
         print(f"| {first} to {first + 99} | {errors} | {(after - before).mean():+.2f} |")
 

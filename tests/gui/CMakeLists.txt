@@ -12,6 +12,9 @@ ot_test(stipple
   LIBRARIES ot_test_screen)
 add_dependencies(test-stipple ot-stipple)
 
+ot_test(gallery SOURCES gallery_test.cpp LIBRARIES ot_test_screen)
+add_dependencies(test-gallery ot-gallery ot-stipple)
+
 ot_test(palette SOURCES palette_test.cpp LIBRARIES ot_test_screen)
 add_dependencies(test-palette ot-palette)
 

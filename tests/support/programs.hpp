@@ -13,7 +13,7 @@ namespace ot::test {
 using Arguments = std::vector<std::string>;
 
 inline Arguments built(Arguments arguments) {
-  arguments[0] = OT_PROGRAMS "/" + arguments[0];
+  arguments[0] = std::filesystem::path(OT_PROGRAMS) / arguments[0];
   return arguments;
 }
 

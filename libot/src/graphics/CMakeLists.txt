@@ -7,13 +7,13 @@ target_link_libraries(ot_stipple
 ot_library(palette
   lut.cpp lut_fit.cpp palette.cpp palette_match.cpp palette_projection.cpp palette_slices.cpp)
 target_link_libraries(ot_palette
-  PUBLIC ot::core
-  PRIVATE ot::discrete ot::entropic ot::gaussian ot::sliced fmt::fmt TBB::tbb)
+  PUBLIC ot::core ot::entropic
+  PRIVATE ot::discrete ot::gaussian ot::sliced fmt::fmt TBB::tbb)
 
 ot_library(shape
   shape/bend.cpp shape/comparison.cpp shape/completion.cpp shape/family.cpp shape/fit.cpp shape/gaps.cpp
   shape/shape.cpp)
-target_link_libraries(ot_shape PUBLIC ot::geometry PRIVATE ot::entropic fmt::fmt TBB::tbb)
+target_link_libraries(ot_shape PUBLIC ot::geometry ot::entropic PRIVATE fmt::fmt TBB::tbb)
 
 ot_library(brdf
   brdf/analytic.cpp brdf/binned.cpp brdf/inference.cpp brdf/interpolation.cpp brdf/merl.cpp
@@ -27,7 +27,7 @@ ot_library(control control.cpp)
 target_link_libraries(ot_control PUBLIC ot::core PRIVATE TBB::tbb)
 
 add_library(ot_graphics INTERFACE)
-add_library(ot::graphics ALIAS ot_graphics)
+ot_export(graphics)
 target_link_libraries(ot_graphics INTERFACE
   ot::stipple ot::palette ot::shape ot::brdf ot::morph ot::control)
 

@@ -1,4 +1,4 @@
-include(${PROJECT_SOURCE_DIR}/third_party/io.cmake)
+find_path(OT_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
 ot_library(io
   input.cpp numbered.cpp output.cpp process.cpp video.cpp grid.cpp brdf.cpp
@@ -14,13 +14,11 @@ if(OT_WITH_CGAL)
 endif()
 
 if(OT_WITH_VIDEO)
-  pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswscale)
   ot_library(clip_io
     clip/av.cpp clip/decoder.cpp clip/encoder.cpp clip/open.cpp clip/pixels.cpp clip/sound.cpp
     clip/exr.cpp clip/writer.cpp)
   target_link_libraries(ot_clip_io PUBLIC ot::core ot::io PRIVATE PkgConfig::FFmpeg fmt::fmt TBB::tbb)
 
-  find_package(nlohmann_json REQUIRED)
   ot_library(tensor_io tensors.cpp)
   target_link_libraries(ot_tensor_io PUBLIC ot::core PRIVATE ot::io fmt::fmt nlohmann_json::nlohmann_json)
 endif()

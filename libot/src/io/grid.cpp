@@ -6,6 +6,7 @@
 
 #include "io/raster.hpp"
 #include "io/table.hpp"
+#include "ot/io/image.hpp"
 #include "ot/io/output.hpp"
 
 namespace ot::io {
@@ -40,7 +41,7 @@ Array read_grid(const std::filesystem::path& path, bool invert) {
     const std::string_view format = image_format(bytes);
     // Only the name tells PNM as text from a column headed P1.
     const bool table = format == "PNM" && (extension(path) == ".csv" || extension(path) == ".tsv");
-    if (!format.empty() && !table) return from_picture(develop(decode_image(bytes), 0), invert);
+    if (!format.empty() && !table) return from_picture(image_from(bytes), invert);
 
     const bool text = !bytes.starts_with(npy_signature);
     Array grid = text ? decode_text(std::move(bytes)) : decode_npy(bytes);

@@ -133,6 +133,10 @@ std::string encode_image(const Image& image, std::string_view type) {
   fail("a picture's name must end in .png, .jpg, .jpeg or .hdr");
 }
 
+Image image_from(std::string_view bytes) {
+  return develop(decode_image(bytes), 0);
+}
+
 Image read_image(const std::filesystem::path& path, int max_side) {
   return naming(path, [&] {
     Raster raster = decode_image(read_file(path));

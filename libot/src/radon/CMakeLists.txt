@@ -1,5 +1,3 @@
-pkg_check_modules(Fftw REQUIRED IMPORTED_TARGET GLOBAL fftw3f)
-
 ot_library(radon barycenter.cpp fft.cpp transform.cpp)
 target_link_libraries(ot_radon
   PUBLIC ot::core

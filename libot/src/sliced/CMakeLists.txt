@@ -1,5 +1,3 @@
-pkg_check_modules(HighwaySort REQUIRED IMPORTED_TARGET GLOBAL libhwy-contrib)
-
 ot_library(sliced binned.cpp line.cpp partial.cpp sliced.cpp slices.cpp)
 target_link_libraries(ot_sliced
   PUBLIC ot::core

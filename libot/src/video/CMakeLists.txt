@@ -1,5 +1,3 @@
-include(${PROJECT_SOURCE_DIR}/third_party/video.cmake)
-
 ot_library(video
   cuts.cpp edge_aware.cpp flow.cpp patchmatch.cpp poisson.cpp resample.cpp scene.cpp warp.cpp
   colour_field.cpp deflicker.cpp field_fit.cpp flicker.cpp guide.cpp regulariser.cpp tally.cpp trial.cpp

@@ -20,6 +20,9 @@ inline constexpr std::int64_t max_image_pixels = 200'000'000;
 /// Throws InputError if the file is missing, damaged, cut short, too large or of another format.
 Image read_image(const std::filesystem::path& path, int max_side = 0);
 
+/// The same, from a file's contents.
+Image image_from(std::string_view bytes);
+
 /// Reduces a picture as `read_image` does.
 Image reduce_image(const Image& image, int max_side);
 
