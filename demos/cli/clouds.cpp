@@ -162,10 +162,9 @@ int gaussian_command(std::span<const std::string> arguments) {
   const std::vector<Cloud> clouds = read_clouds(command.inputs, masses);
 
   const program::Stopwatch clock;
-  std::vector<Gaussian> all;
+  std::vector<Gaussian> all(clouds.size());
   for (std::size_t k = 0; k < clouds.size(); ++k)
-    all.push_back(moments ? gaussian_in(clouds[k].points, command.inputs[k])
-                          : fit_gaussian(clouds[k]));
+    all[k] = moments ? gaussian_in(clouds[k].points, command.inputs[k]) : fit_gaussian(clouds[k]);
   const AffineMap map = gaussian_map(all[0], all[1]);
   const auto [status, mean, iterations] = gaussian_barycenter(all, shares);
   program::Json fields{{"cost", gaussian_cost(all[0], all[1])}, {"map", nullptr}};

@@ -306,6 +306,7 @@ class DictionaryDemo final : public viewer::Demo {
     std::vector<Tile> all;
     const Matrix& atoms = now_->state.dictionary.atoms;
     const Vector weights = knob_weights();
+    all.reserve(atoms.rows());
     for (Index s = 0; s < atoms.rows(); ++s)
       all.push_back({fmt::format("Atom {}", s + 1), fmt::format("{:.0f}%", 100 * weights[s]), 0,
                      atoms.row(s)});

@@ -27,6 +27,7 @@ class Gallery final : public Page {
       if (shortcut == Shortcut::later) chosen_ = (chosen_ + 1) % count;
       if (shortcut == Shortcut::earlier) chosen_ = (std::max(chosen_, 0) + count - 1) % count;
       if (shortcut == Shortcut::confirm && chosen_ >= 0) start(chosen_);
+      if (shortcut == Shortcut::quit) close();
     }
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(32), px(28)});
     ImGui::SetNextWindowPos({0, 0});

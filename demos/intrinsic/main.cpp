@@ -215,6 +215,16 @@ class IntrinsicDemo final : public viewer::Demo {
   }
   void undo() override { drawn_[clip_name_].pop_back(); }
 
+  [[nodiscard]] std::string unsaved_work() const override {
+    for (const auto& [clip, strokes] : drawn_) {
+      const std::shared_ptr<Saved>& saved = saved_[clip];
+      if (strokes.empty() || (saved && saved->written && saved->strokes == strokes)) continue;
+      return fmt::format("Your strokes on {} are not saved. Export them as .json to keep them.",
+                         clip.empty() ? "the sample" : clip.filename().string());
+    }
+    return {};
+  }
+
   [[nodiscard]] std::vector<viewer::Card> cards() const override {
     // With only strokes for inputs, the sample is no file and has no card.
     std::vector<viewer::Card> cards =
@@ -238,13 +248,24 @@ class IntrinsicDemo final : public viewer::Demo {
     Splitting job = done_;
     job.crf = files_.crf;
     job.writes_floats = job_.writes_floats;
-    return [file, job](const Progress& progress) {
+    const auto saved = std::make_shared<Saved>();
+    if (io::extension(file) == ".json" && drawn_.contains(clip_name_)) {
+      saved->strokes = drawn_.at(clip_name_);
+      saved_[clip_name_] = saved;
+    }
+    return [file, job, saved](const Progress& progress) {
       double file_seconds = 0;
       job.write(file, progress, file_seconds);
+      saved->written = true;
     };
   }
 
  private:
+  struct Saved {
+    std::vector<Stroke> strokes;
+    std::atomic<bool> written = false;
+  };
+
   static void add_strokes(const std::filesystem::path& file, Splitting& job) {
     const Clip& clip = job.sources[0]->clip;
     for (Stroke& stroke : read_strokes(file)) {
@@ -268,6 +289,7 @@ class IntrinsicDemo final : public viewer::Demo {
   double brush_size_ = 2;
   glm::dvec3 paint_{350, 0.7, 0.85};
   std::map<std::filesystem::path, std::vector<Stroke>> drawn_;  ///< By clip.
+  mutable std::map<std::filesystem::path, std::shared_ptr<Saved>> saved_;
   FileSettings files_;
   Playhead playhead_;
 

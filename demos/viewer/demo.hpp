@@ -178,6 +178,9 @@ class Demo {
   [[nodiscard]] virtual bool can_undo() const { return false; }
   virtual void undo() {}
 
+  /// What quitting now would lose, as a sentence for the user. Empty if nothing.
+  [[nodiscard]] virtual std::string unsaved_work() const { return {}; }
+
   /// One for each input of the result, in order.
   [[nodiscard]] virtual std::vector<Card> cards() const { return {}; }
   /// Where the sliders of the cards that have weights put them. Empty while they are automatic.

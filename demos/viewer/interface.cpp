@@ -45,7 +45,36 @@ bool Interface::advance() {
   return ended || session_.moving() || session_.revision() != revision;
 }
 
+void Interface::ask_before_quitting() {
+  const std::string loss = !quitting_             ? ""
+                           : session_.exporting() ? "The window will close when the export is done."
+                                                  : session_.demo.unsaved_work();
+  if (quitting_ && loss.empty()) {
+    // After a failed export, the window stays to show why.
+    if (!std::exchange(awaited_export_, false) || !session_.message.is_error) return close();
+    quitting_ = false;
+  }
+  awaited_export_ = quitting_ && session_.exporting();
+  if (!ui::begin_dialog("Quit?", quitting_, {400, 0})) return;
+  ImGui::TextWrapped("%s", loss.c_str());
+  ImGui::Spacing();
+  if (ui::primary_button("Keep working", {ImGui::GetContentRegionAvail().x / 2, 0}))
+    quitting_ = false;
+  ImGui::SameLine();
+  if (ImGui::Button("Quit anyway", {-1, 0})) close();
+  ImGui::EndPopup();
+}
+
 void Interface::act(Shortcut shortcut) {
+  if (shortcut == Shortcut::quit) {
+    dialog_.close();
+    shows_keys_ = false;
+    if (std::exchange(quitting_, true)) close();
+  }
+  if (quitting_) {
+    quitting_ = shortcut != Shortcut::escape;
+    return;
+  }
   if (dialog_.is_open()) {
     if (shortcut == Shortcut::escape) dialog_.close();
     if (shortcut == Shortcut::confirm) dialog_.confirm();
@@ -84,6 +113,7 @@ void Interface::act(Shortcut shortcut) {
       session_.message = {};
       return session_.cancel();
     case Shortcut::confirm:
+    case Shortcut::quit:
       return;
   }
 }
@@ -112,6 +142,7 @@ void Interface::lay_out() {
   for (const Shortcut shortcut : take_pressed()) act(shortcut);
   canvas_.draw(session_, {panel_width, 0}, {size.x - panel_width, size.y});
   draw_keys(shows_keys_);
+  ask_before_quitting();
 }
 
 }  // namespace ot::viewer

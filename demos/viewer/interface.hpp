@@ -21,12 +21,16 @@ class Interface final : public Page {
  private:
   void lay_out() override;
   void act(Shortcut shortcut);
+  /// Closes at once, unless that would lose work.
+  void ask_before_quitting();
 
   Session& session_;
   Panel panel_;
   Canvas canvas_;
   FileDialog dialog_;
   bool shows_keys_ = false;
+  bool quitting_ = false;
+  bool awaited_export_ = false;
 };
 
 }  // namespace ot::viewer

@@ -6,7 +6,20 @@
 
 namespace ot::viewer {
 
-enum class Shortcut { play, fit, help, open, save, copy, undo, earlier, later, escape, confirm };
+enum class Shortcut {
+  play,
+  fit,
+  help,
+  open,
+  save,
+  copy,
+  undo,
+  earlier,
+  later,
+  escape,
+  confirm,
+  quit
+};
 
 /// What fills a window. It owns the Dear ImGui context.
 class Page {
@@ -29,6 +42,7 @@ class Page {
   /// Draws without a window, and returns the pixels as `gl::Target::read` does.
   std::vector<std::uint8_t> capture(glm::ivec2 size);
 
+  [[nodiscard]] bool closed() const { return closed_; }
   [[nodiscard]] virtual bool animating() const { return false; }
   /// Whether something will change with time alone, such as a tooltip that is about to show.
   [[nodiscard]] static bool waits_for_time();
@@ -38,11 +52,13 @@ class Page {
   virtual void lay_out() = 0;
   /// Since the last call.
   std::vector<Shortcut> take_pressed();
+  void close() { closed_ = true; }
 
  private:
   void draw();
 
   std::vector<Shortcut> pressed_;
+  bool closed_ = false;
 };
 
 /// The flags for the window, or for a picture of it.

@@ -41,7 +41,7 @@ void on_key(GLFWwindow* window, int key, int scancode, int action, int modifiers
   if (*letter == 's') page.press(Shortcut::save);
   if (*letter == 'c') page.press(Shortcut::copy);
   if (*letter == 'z') page.press(Shortcut::undo);
-  if (*letter == 'q') glfwSetWindowShouldClose(window, GLFW_TRUE);
+  if (*letter == 'q') page.press(Shortcut::quit);
 }
 
 void on_character(GLFWwindow* window, unsigned character) {
@@ -62,6 +62,8 @@ void listen(GLFWwindow* handle, Listener& listener) {
   glfwSetScrollCallback(handle, notice);
   glfwSetWindowRefreshCallback(handle, notice);
   glfwSetFramebufferSizeCallback(handle, notice);
+  glfwSetWindowCloseCallback(handle,
+                             [](GLFWwindow* window) { heard(window).page.press(Shortcut::quit); });
   glfwSetDropCallback(handle, [](GLFWwindow* window, int count, const char** files) {
     heard(window).page.drop({files, files + count});
   });
@@ -121,13 +123,13 @@ void Window::run(Page& page) {
   ImGui_ImplGlfw_InitForOpenGL(handle_, true);
 
   int frames_owed = 0;
-  while (glfwWindowShouldClose(handle_) == GLFW_FALSE) {
+  while (!page.closed()) {
     ImGui_ImplGlfw_NewFrame();
     const bool changed = page.advance();
     glfwSwapBuffers(handle_);
     // Dear ImGui takes a few frames to settle after a change.
     if (std::exchange(listener.has_input, false) || changed) frames_owed = 3;
-    if (frames_owed > 0 || page.animating()) {
+    if (frames_owed > 0 || page.animating() || page.closed()) {
       frames_owed = std::max(frames_owed - 1, 0);
       glfwPollEvents();
     } else if (Page::waits_for_time()) {

@@ -132,6 +132,11 @@ TEST_CASE(
   CHECK(screen.copies("--time 7"));
   CHECK(screen.shows(
       [&](const Image& image) { return red(image).count > 1500 && red(image).x < 900; }));
+  INFO("with unsaved strokes, it asks before it quits");
+  screen.xdotool({"key", "ctrl+q"});
+  CHECK(screen.shows([](const Image& image) { return image.at(5, 400)[2] < 0.1; }));
+  screen.xdotool({"key", "Escape"});
+  CHECK(screen.shows([](const Image& image) { return image.at(5, 400)[2] > 0.1; }));
   screen.enter_path("ctrl+s", scratch / "mine.json");
   REQUIRE(eventually([&] { return fs::exists(scratch / "mine.json"); }));
   CHECK(screen.quit() == 0);

@@ -95,6 +95,7 @@ TEST_CASE("an SVG is one stroked shape a dot, in millimetres, along a short rout
   for (std::string line; std::getline(lines, line);) {
     double x = 0;
     double y = 0;
+    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the count is checked.
     if (std::sscanf(line.c_str(), R"(<circle cx="%lf" cy="%lf")", &x, &y) == 2)
       route.emplace_back(x, y);
   }

@@ -5,7 +5,6 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
-#include <cstring>
 
 #include "io/input.hpp"
 #include "ot/io/output.hpp"
@@ -34,7 +33,7 @@ class Bytes {
   template <class T>
   T read() {
     T value;
-    std::memcpy(&value, take(sizeof value).data(), sizeof value);
+    std::ranges::copy(take(sizeof value), reinterpret_cast<char*>(&value));
     return value;
   }
 

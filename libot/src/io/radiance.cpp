@@ -51,6 +51,7 @@ Raster decode_radiance(std::string_view bytes) {
   }
   int width = 0;
   int height = 0;
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): nine digits always fit.
   if (std::sscanf(std::string(take_line(bytes)).c_str(), "-Y %9d +X %9d", &height, &width) != 2) {
     fail("damaged or unsupported HDR: its size is not given as -Y height +X width");
   }

@@ -128,20 +128,25 @@ class Shot {
   void transform() {
     const Kernels& kernels = *kernels_;
     const int columns = code_.columns;
-    const auto layer = [&](const Kernel& kernel, std::initializer_list<Maps*> from, int stride,
-                           Finish finish, Maps& to) {
-      parallel_for(to.rows, 1, [&](int y) {
-        kernel.apply(runs_of(from, y, 3, stride), columns, finish, to.at(y));
+    parallel_for(code_.rows, 1, [&](int y) {
+      kernels.merge.apply(runs_of({&skip_, &half_}, y, 3, 2), columns, Finish::leaky, code_.at(y));
+    });
+    const auto layer = [&](const Tiled& tiled, const std::vector<Maps*>& from, const auto& take) {
+      constexpr int band = 10;
+      parallel_for((code_.rows + band - 1) / band, 1, [&](int k) {
+        TiledRows rows(tiled, from, k * band);
+        for (int y = k * band; y < std::min((k + 1) * band, code_.rows); ++y) take(rows, y);
       });
     };
-    layer(kernels.merge, {&skip_, &half_}, 2, Finish::leaky, code_);
     for (std::size_t k = 0; k < kernels.blocks.size(); k += 2) {
-      layer(kernels.blocks[k], {&code_}, 1, Finish::leaky, inner_);
-      layer(kernels.blocks[k + 1], {&inner_}, 1, Finish::add, code_);
+      layer(kernels.blocks[k], {&code_},
+            [&](TiledRows& rows, int y) { rows.next(Finish::leaky, inner_.at(y)); });
+      layer(kernels.blocks[k + 1], {&inner_},
+            [&](TiledRows& rows, int y) { rows.next(Finish::add, code_.at(y)); });
     }
-    parallel_for(code_.rows, 1, [&](int y) {
-      Row gates(columns * kernels.memory.outputs);
-      kernels.memory.apply(runs_of({&code_, &hidden_}, y), columns, Finish::plain, gates.data());
+    layer(kernels.memory, {&code_, &hidden_}, [&](TiledRows& rows, int y) {
+      Row gates(4 * columns * kernels.width);
+      rows.next(Finish::plain, gates.data());
       update_memory(gates.data(), columns, kernels.width, memory_.at(y), next_hidden_.at(y));
     });
     std::swap(hidden_, next_hidden_);

@@ -81,16 +81,80 @@ void row(const Kernel& kernel, std::span<const Run> runs, int pixels, float* out
     const float* numbers = &kernel.numbers[(o - within) * (kernel.terms + 1) + within];
     int x = 0;
     for (; x + 6 <= pixels; x += 6) block<6, How>(runs, x, numbers, out + o, kernel.outputs);
+    for (; x + 2 <= pixels; x += 2) block<2, How>(runs, x, numbers, out + o, kernel.outputs);
     for (; x < pixels; ++x) block<1, How>(runs, x, numbers, out + o, kernel.outputs);
   }
 }
 
+/// Calls `body` with the finish as a constant.
+template <class Body>
+HWY_INLINE void with_finish(Finish finish, const Body& body) {
+  if (finish == Finish::plain) body.template operator()<Finish::plain>();
+  if (finish == Finish::leaky) body.template operator()<Finish::leaky>();
+  if (finish == Finish::gate) body.template operator()<Finish::gate>();
+  if (finish == Finish::add) body.template operator()<Finish::add>();
+}
+
 void multiply(const Kernel& kernel, std::span<const Run> runs, int pixels, Finish finish,
               float* out) {
-  if (finish == Finish::leaky) return row<Finish::leaky>(kernel, runs, pixels, out);
-  if (finish == Finish::add) return row<Finish::add>(kernel, runs, pixels, out);
-  if (finish == Finish::gate) return row<Finish::gate>(kernel, runs, pixels, out);
-  row<Finish::plain>(kernel, runs, pixels, out);
+  with_finish(finish, [&]<Finish How>() { row<How>(kernel, runs, pixels, out); });
+}
+
+/// factor × a + b
+HWY_INLINE Vector times(float factor, Vector a, Vector b) {
+  return hn::MulAdd(hn::Set(tag, factor), a, b);
+}
+
+void split(const float* pixels, int tiles, int channels, float* parts, int tile_step,
+           int part_step) {
+  for (int t = 0; t < tiles; ++t) {
+    for (int c = 0; c < channels; c += lanes) {
+      Vector d[tile_parts];
+      HWY_UNROLL(6)
+      for (int k = 0; k < tile_parts; ++k)
+        d[k] = hn::LoadU(tag, pixels + (t * tile_pixels + k - 1) * channels + c);
+      const Vector even = times(-4, d[2], d[4]);
+      const Vector odd = times(-4, d[1], d[3]);
+      const Vector outer = hn::Sub(d[4], d[2]);
+      const Vector inner = hn::Sub(d[3], d[1]);
+      const Vector made[tile_parts]{times(4, d[0], times(-5, d[2], d[4])),
+                                    hn::Add(even, odd),
+                                    hn::Sub(even, odd),
+                                    times(2, inner, outer),
+                                    times(-2, inner, outer),
+                                    times(4, d[1], times(-5, d[3], d[5]))};
+      HWY_UNROLL(6)
+      for (int k = 0; k < tile_parts; ++k)
+        hn::StoreU(made[k], tag, parts + k * part_step + t * tile_step + c);
+    }
+  }
+}
+
+template <Finish How>
+void join_as(const float* parts, int pixels, int channels, int part_step, float* out) {
+  for (int x = 0; x < pixels; x += tile_pixels) {
+    for (int c = 0; c < channels; c += lanes) {
+      Vector m[tile_parts];
+      HWY_UNROLL(6)
+      for (int k = 0; k < tile_parts; ++k)
+        m[k] = hn::LoadU(tag, parts + k * part_step + x / tile_pixels * channels + c);
+      const Vector near_sum = hn::Add(m[1], m[2]);
+      const Vector near_gap = hn::Sub(m[1], m[2]);
+      const Vector far_sum = hn::Add(m[3], m[4]);
+      const Vector far_gap = hn::Sub(m[3], m[4]);
+      const Vector made[tile_pixels]{hn::Add(m[0], hn::Add(near_sum, far_sum)),
+                                     times(2, far_gap, near_gap), times(4, far_sum, near_sum),
+                                     times(8, far_gap, hn::Add(near_gap, m[5]))};
+      HWY_UNROLL(4)
+      for (int k = 0; k < tile_pixels; ++k) {
+        if (x + k < pixels) store<How>(made[k], out + (x + k) * channels + c);
+      }
+    }
+  }
+}
+
+void join(const float* parts, int pixels, int channels, int part_step, Finish finish, float* out) {
+  with_finish(finish, [&]<Finish How>() { join_as<How>(parts, pixels, channels, part_step, out); });
 }
 
 void remember(const float* gates, int pixels, int width, float* cells, float* hidden) {
@@ -115,10 +179,22 @@ HWY_AFTER_NAMESPACE();
 namespace ot::learned {
 
 HWY_EXPORT(multiply);
+HWY_EXPORT(split);
+HWY_EXPORT(join);
 HWY_EXPORT(remember);
 
 void Kernel::apply(std::span<const Run> runs, int pixels, Finish finish, float* out) const {
   HWY_DYNAMIC_DISPATCH(multiply)(*this, runs, pixels, finish, out);
+}
+
+void split_tiles(const float* pixels, int tiles, int channels, float* parts, int tile_step,
+                 int part_step) {
+  HWY_DYNAMIC_DISPATCH(split)(pixels, tiles, channels, parts, tile_step, part_step);
+}
+
+void join_tiles(const float* parts, int pixels, int channels, int part_step, Finish finish,
+                float* out) {
+  HWY_DYNAMIC_DISPATCH(join)(parts, pixels, channels, part_step, finish, out);
 }
 
 void update_memory(const float* gates, int pixels, int width, float* cells, float* hidden) {

@@ -42,6 +42,18 @@ struct Kernel {
   std::vector<float> numbers;  ///< For each group of outputs: the biases, then each term's weights.
 };
 
+// Winograd's F(4, 3) along a row: four pixels of a three-tap convolution from six products. A
+// tile's six parts are `part_step` apart.
+
+inline constexpr int tile_pixels = 4;
+inline constexpr int tile_parts = 6;
+
+/// Reads six pixels for each tile, from one before its own.
+void split_tiles(const float* pixels, int tiles, int channels, float* parts, int tile_step,
+                 int part_step);
+void join_tiles(const float* parts, int pixels, int channels, int part_step, Finish finish,
+                float* out);
+
 /// One step of an LSTM. Each pixel has the gates forget, input, candidate and output, of `width`.
 void update_memory(const float* gates, int pixels, int width, float* cells, float* hidden);
 

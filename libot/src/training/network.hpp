@@ -2,6 +2,8 @@
 
 // The definition of the consistency network, and of the features that judge it.
 
+#include <ATen/core/ivalue.h>
+// In any other order, Clang cannot compile LibTorch 1.13 as C++20.
 #include <ATen/ATen.h>
 
 #include <span>

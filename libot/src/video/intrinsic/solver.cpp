@@ -213,23 +213,23 @@ IntrinsicSolver::IntrinsicSolver(const IntrinsicOptions& options) {
   workshop_ = std::make_shared<Workshop>(options);
 }
 
-Layers IntrinsicSolver::next(const Colours& whole, bool starts_shot,
+Layers IntrinsicSolver::next(const Colours& frame, bool starts_shot,
                              std::span<const Stroke> strokes) {
   Workshop& shop = *workshop_;
   const IntrinsicOptions& options = shop.options;
   const Past* before = starts_shot ? nullptr : past_.get();
-  const Eigen::Array2i size(whole[0].cols(), whole[0].rows());
+  const Eigen::Array2i size(frame[0].cols(), frame[0].rows());
   if (size.prod() == 0 || (before != nullptr && (size != before->size).any()))
     throw InputError("the frames of a shot must have one size, and some pixels");
   const bool reduces = size.maxCoeff() > working_side;
   const Eigen::Array2i fitted = (size * working_side / size.maxCoeff()).max(1);
-  const Colours reduced = reduces ? resized(whole, fitted.x(), fitted.y()) : Colours();
-  const Colours& frame = reduces ? reduced : whole;
+  const Colours reduced = reduces ? resized(frame, fitted.x(), fitted.y()) : Colours();
+  const Colours& working = reduces ? reduced : frame;
   const auto now = std::make_shared<Past>(Past{size});
   Flow flow;
-  tbb::parallel_invoke([&] { now->logs.fill(frame); },
+  tbb::parallel_invoke([&] { now->logs.fill(working); },
                        [&] {
-                         now->small = thumbnail(frame);
+                         now->small = thumbnail(working);
                          if (before != nullptr) flow = find_flow(now->small, before->small);
                        });
   if (before != nullptr) {
@@ -245,10 +245,10 @@ Layers IntrinsicSolver::next(const Colours& whole, bool starts_shot,
   Layers unmarked;
   if (holds && corrected) {
     Marks(now->marks).apply({}, now->logs, options.spreads, unmarked);
-    shop.integrate(frame, now->logs, unmarked.marks, unmarked.shading);
+    shop.integrate(working, now->logs, unmarked.marks, unmarked.shading);
   }
   now->marks.apply(strokes, now->logs, options.spreads, layers);
-  shop.integrate(frame, now->logs, layers.marks, shading);
+  shop.integrate(working, now->logs, layers.marks, shading);
   if (holds)
     shading += shop.hold_still(now->logs, flow, *before, corrected ? unmarked.shading : shading);
 
@@ -258,7 +258,7 @@ Layers IntrinsicSolver::next(const Colours& whole, bool starts_shot,
   resize_like(layers.reflectance, shading);
   for_rows(shading, [&](int y) {
     shading.row(y) = shading.row(y).max(-6).min(6).exp();
-    for (int c = 0; c < 3; ++c) layers.reflectance[c].row(y) = whole[c].row(y) / shading.row(y);
+    for (int c = 0; c < 3; ++c) layers.reflectance[c].row(y) = frame[c].row(y) / shading.row(y);
   });
   past_ = now;
   return layers;
