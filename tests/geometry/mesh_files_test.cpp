@@ -78,6 +78,24 @@ TEST_CASE("files as programs and people save them give one square") {
   }
 }
 
+TEST_CASE("a big-endian PLY with other types and elements gives its triangle") {
+  using namespace std::string_literals;
+  const Scratch scratch;
+  const std::string file =
+      "ply\nformat binary_big_endian 1.0\ncomment by a scanner\nelement camera 1\n"
+      "property list uchar uchar name\nelement vertex 3\nproperty uchar red\nproperty short z\n"
+      "property int8 y\nproperty float x\nelement face 1\n"
+      "property list ushort ushort vertex_indices\nproperty uchar flags\nend_header\n"
+      "\2ab"
+      "r\1\0\0\0\0\0\0"
+      "r\1\0\xfe\0\0\0\0"
+      "r\1\0\0\x40\x80\0\0"
+      "\0\3\0\0\0\1\0\2f"s;
+  const Mesh mesh = io::read_mesh(scratch.write("a.ply", file));
+  CHECK(mesh.vertices == std::vector<Point>{{0, 0, 256}, {0, -2, 256}, {4, 0, 256}});
+  CHECK(area_of(mesh) == 4);
+}
+
 TEST_CASE("a face that is not convex is covered exactly, from whichever corner it starts") {
   const Scratch scratch;
   for (int start = 0; start < 8; ++start) {

@@ -9,7 +9,7 @@ target_link_libraries(ot_io PRIVATE
   fmt::fmt TBB::tbb PNG::PNG JPEG::JPEG PkgConfig::Lcms PkgConfig::Exif)
 
 if(OT_WITH_CGAL)
-  ot_library(mesh_io mesh.cpp polygon.cpp)
+  ot_library(mesh_io mesh.cpp mesh_tables.cpp polygon.cpp)
   target_link_libraries(ot_mesh_io PUBLIC ot::core ot::io PRIVATE CGAL::CGAL fmt::fmt)
 endif()
 

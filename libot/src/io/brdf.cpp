@@ -81,7 +81,7 @@ std::map<std::string, Array> read_rgl(const std::filesystem::path& path) {
       if (!wanted) continue;
       Bytes data(file);
       data.take(offset);
-      field.values = data.numbers<float>(static_cast<std::size_t>(std::min(size, 1e15)));
+      field.values = data.numbers<float>(static_cast<std::size_t>(size < 1e15 ? size : 1e15));
       check_finite(field);
       fields[name] = std::move(field);
     }

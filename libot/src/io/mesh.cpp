@@ -8,10 +8,10 @@
 #include <CGAL/IO/STL.h>
 #include <CGAL/Simple_cartesian.h>
 
-#include <boost/container/small_vector.hpp>
 #include <sstream>
 
 #include "io/input.hpp"
+#include "io/mesh_tables.hpp"
 #include "io/polygon.hpp"
 #include "io/text_fields.hpp"
 #include "ot/io/output.hpp"
@@ -20,7 +20,7 @@ namespace ot::io {
 namespace {
 
 using Points = std::vector<CGAL::Simple_cartesian<double>::Point_3>;
-using Faces = std::vector<boost::container::small_vector<int, 4>>;
+using Faces = decltype(Polygons::faces);
 
 /// Leaves CGAL only what it reads: single spaces, no comments, and of OBJ, vertices and faces.
 /// `numbers` gets the line in the file of each line that is kept.
@@ -45,21 +45,14 @@ std::string plain_text(std::string text, const std::string& type,
   if (type == ".stl") {
     for (char& c : plain) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   }
-  // ModelNet's files lack the space in "OFF 8 6 0".
-  if (plain.starts_with("OFF") && is_digit(plain[3])) plain.insert(3, " ");
   return plain;
 }
 
 bool parse(std::istream& stream, const std::string& type, Points& points, Faces& faces) {
   try {
-    if (type == ".obj") return CGAL::IO::read_OBJ(stream, points, faces);
-    if (type == ".off") return CGAL::IO::read_OFF(stream, points, faces);
-    if (type == ".stl") return CGAL::IO::read_STL(stream, points, faces);
-    // This reader alone takes no notice of faces that end early.
-    stream.exceptions(std::ios::failbit | std::ios::badbit);
-    return CGAL::IO::read_PLY(stream, points, faces, CGAL::parameters::verbose(false));
+    return type == ".obj" ? CGAL::IO::read_OBJ(stream, points, faces)
+                          : CGAL::IO::read_STL(stream, points, faces);
   } catch (const std::exception&) {
-    stream.exceptions(std::ios::goodbit);
     return false;
   }
 }
@@ -70,14 +63,7 @@ bool is_binary(std::string_view bytes, const std::string& type) {
   return type == ".stl" && bytes.substr(0, 200).find('\0') != bytes.npos;
 }
 
-Mesh decode(std::string bytes, const std::string& type) {
-  const bool binary = is_binary(bytes, type);
-  if (!binary && bytes.find('\0') != bytes.npos) {
-    fail("is not {} text in UTF-8; if it is UTF-16, save it as UTF-8", type);
-  }
-  // CGAL would crash on this.
-  if (type == ".ply" && bytes.find("\nproperty") < bytes.find("\nelement"))
-    fail("its header has a property before any element");
+Polygons decode_by_cgal(std::string bytes, const std::string& type, bool binary) {
   std::vector<std::size_t> numbers;
   std::istringstream stream(binary ? std::move(bytes)
                                    : plain_text(std::move(bytes), type, numbers));
@@ -98,14 +84,29 @@ Mesh decode(std::string bytes, const std::string& type) {
          numbers[std::min(line, numbers.size() - 1)], type);
   }
 
+  Polygons all{{}, std::move(faces)};
+  all.points.reserve(points.size());
+  for (const auto& point : points) all.points.emplace_back(point.x(), point.y(), point.z());
+  return all;
+}
+
+Mesh decode(std::string bytes, const std::string& type) {
+  const bool binary = is_binary(bytes, type);
+  if (!binary && bytes.find('\0') != bytes.npos) {
+    fail("is not {} text in UTF-8; if it is UTF-16, save it as UTF-8", type);
+  }
+  const auto [points, faces] = type == ".off"   ? decode_off(std::move(bytes))
+                               : type == ".ply" ? decode_ply(std::move(bytes), binary)
+                                                : decode_by_cgal(std::move(bytes), type, binary);
   Mesh mesh;
-  for (const auto& point : points) {
-    if (!(mesh.vertices.emplace_back(point.x(), point.y(), point.z()).array().abs() < 1e100).all())
+  for (const Point& point : points) {
+    if (!(mesh.vertices.emplace_back(point).array().abs() < 1e100).all())
       fail("vertex {} is not finite", mesh.vertices.size());
   }
   for (std::size_t k = 0; k < faces.size(); ++k) {
     const std::span<const int> corners(faces[k].data(), faces[k].size());
-    if (std::ranges::any_of(corners, [&](int i) { return i < 0 || i >= std::ssize(points); }))
+    if (std::ranges::any_of(corners,
+                            [&](int i) { return i < 0 || i >= std::ssize(mesh.vertices); }))
       fail("face {} uses a vertex that is not among the {}", k + 1, points.size());
     add_polygon(mesh, corners);
   }
