@@ -27,7 +27,7 @@ Stroke stroke_of(const Json& entry) {
   if (name == brush_names.end())
     throw InputError(fmt::format("the brush is one of {}", fmt::join(brush_names, ", ")));
   const Json& frame = entry.at("frame");
-  if (!frame.is_number_unsigned() || frame > 1'000'000'000)
+  if (!frame.is_number() || frame < 0 || frame > 1'000'000'000 || frame != frame.get<int>())
     throw InputError("the frame must be a whole number from 0, not " + frame.dump());
   Stroke stroke{static_cast<Brush>(name - brush_names.begin()), frame,
                 within(entry.at("radius"), "the radius", 0, 1)};

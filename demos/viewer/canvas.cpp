@@ -73,6 +73,8 @@ void draw_captions(const View& view, const Frame& frame, glm::vec2 corner) {
     const glm::vec2 at(glm::project(glm::vec3(place, 0), frame.view, frame.projection,
                                     viewport_of(frame, corner)));
     const glm::vec2 size = vector(ImGui::CalcTextSize(text.c_str()));
+    // In a small view it would hide the picture.
+    if (size.x > 0.8F * viewport_of(frame, corner)[2]) continue;
     const glm::vec2 start = glm::floor(at - pivot * size);
     const glm::vec2 padding(px(3), 0);
     // The backing keeps the text readable over a bright picture.

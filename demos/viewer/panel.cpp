@@ -76,9 +76,9 @@ void Panel::draw_card(Session& session, const std::vector<Card>& cards, int inde
   const float width = ImGui::GetContentRegionAvail().x;
   const float button = ImGui::GetFrameHeight();
   ImDrawList& list = *ImGui::GetWindowDrawList();
+  const ImVec2 end{corner.x + height * 4 / 3, corner.y + height};
   if (const auto& image = card.thumbnail) {
     // The middle of the picture, cropped to the slot, over white where it is transparent.
-    const ImVec2 end{corner.x + height * 4 / 3, corner.y + height};
     const float excess =
         0.75F * static_cast<float>(image->width) / static_cast<float>(image->height);
     const ImVec2 half{std::min(0.5F, 0.5F / excess), std::min(0.5F, 0.5F * excess)};
@@ -86,6 +86,13 @@ void Panel::draw_card(Session& session, const std::vector<Card>& cards, int inde
     list.AddImageRounded(ui::texture_id(thumbnails_.try_emplace(image, *image).first->second),
                          corner, end, {0.5F - half.x, 0.5F - half.y},
                          {0.5F + half.x, 0.5F + half.y}, IM_COL32_WHITE, ui::px(4));
+  } else {
+    const std::string kind =
+        ui::fitted(std::filesystem::path(card.name).extension(), end.x - corner.x);
+    const ImVec2 size = ImGui::CalcTextSize(kind.c_str());
+    list.AddRectFilled(corner, end, ui::colour::control, ui::px(4));
+    list.AddText({std::floor((corner.x + end.x - size.x) / 2), corner.y + (height - size.y) / 2},
+                 ui::colour::quiet, kind.c_str());
   }
   const float indent = height * 4 / 3 + ui::px(10);
   const program::Paths& files = session.shown_inputs();

@@ -105,6 +105,7 @@ TEST_CASE("a clip takes a file of strokes, and gives layers, an edited clip and 
   refused("paint", "spray", {"stroke 2", "brush"});
   refused("[0.7,0.7]", "[700,0.7]", {"stroke 1", "700"});
   refused("\"frame\":1", "\"frame\":6", {"frames 0 to 5"});
+  refused("\"frame\":1", "\"frame\":1.5", {"whole number"});
   refused("]}\n", "", {"bad.json"});
   check_refused({"ot-intrinsic", clip, clip, "--json"}, {"matte"});
   check_refused({"ot-intrinsic", clip, strokes, "-o", strokes}, {"would replace"});
