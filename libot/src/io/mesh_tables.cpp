@@ -160,7 +160,7 @@ Polygons read_items(const std::vector<Element>& elements, const auto& start, con
 
 Polygons decode_off(std::string text) {
   // ModelNet's files lack the space in "OFF 8 6 0".
-  if (text.starts_with("OFF") && is_digit(text[3])) text.insert(3, " ");
+  if (text.starts_with("OFF") && is_digit(text[3])) text.insert(text.begin() + 3, ' ');
   Words words(std::move(text));
   words.next_line();
   // Letters before it announce colours, normals or texture coordinates, which follow the position.
