@@ -1,6 +1,7 @@
 #include "intrinsic/stroke_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <fstream>
 #include <nlohmann/json.hpp>

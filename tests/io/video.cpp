@@ -1,6 +1,6 @@
 #include "ot/io/video.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

@@ -206,8 +206,8 @@ struct Solve {
     SinkhornOptions few = options;
     const double epsilon = few.epsilon = ladder.epsilon(0);
     few.wants_map = false;
-    result = sinkhorn(Cloud{x(rows, Eigen::all), a(rows)},
-                      Cloud{y(columns, Eigen::all), b(columns)}, Cost::sqeuclidean, few);
+    result = sinkhorn(Cloud{x(rows, Eigen::indexing::all), a(rows)},
+                      Cloud{y(columns, Eigen::indexing::all), b(columns)}, Cost::sqeuclidean, few);
     if (result.status != Status::converged) return;
     for (PlanEntry& entry : result.plan)
       entry = {rows[entry.source], columns[entry.target], entry.mass};

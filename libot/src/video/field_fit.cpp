@@ -85,7 +85,7 @@ void FieldFit::add(const Colours& at, const Colours& wanted, const Plane& weight
         places[first_gain + corner] = first_gain + 4 * c + corner;
       }
       equations_[c](unknowns, unknowns) += products[cell](places, places).cast<double>();
-      equations_[c](unknowns, Eigen::last) +=
+      equations_[c](unknowns, Eigen::indexing::last) +=
           products[cell](places, first_wanted + c).cast<double>();
     }
   }

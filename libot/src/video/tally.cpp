@@ -9,7 +9,7 @@ void Tally::add(const Moment& now, const Moment& before, const Flow* flow) {
   const auto rows = Eigen::seq(0, now.result.height() - 1, stride);
   for (int c = 0; c < 3; ++c)
     squared_change_ +=
-        (now.result.rgb[c] - now.processed.rgb[c])(rows, Eigen::all).square().mean() / 3;
+        (now.result.rgb[c] - now.processed.rgb[c])(rows, Eigen::indexing::all).square().mean() / 3;
   ++frames_;
   if (flow == nullptr) return;
 

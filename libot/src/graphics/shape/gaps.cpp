@@ -209,7 +209,7 @@ Region Gaps::explain(const Voxels& model) const {
   for (Index k = 0; k < masses.size(); ++k) {
     if (masses[k] > 0) clear.push_back(k);
   }
-  points = Points(points(clear, Eigen::all));
+  points = Points(points(clear, Eigen::indexing::all));
   masses = Eigen::ArrayXf(masses(clear));
 
   Region region;

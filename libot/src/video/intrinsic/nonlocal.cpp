@@ -18,7 +18,9 @@ Distances distances(const Centres& centres, const Eigen::Array3f& point) {
 /// strays.
 Centres first_centres(const Eigen::Array3Xf& points) {
   const Eigen::ArrayX3f some =
-      points(Eigen::all, Eigen::seq(0, Eigen::last, 1 + points.cols() / 300)).eval().transpose();
+      points(Eigen::indexing::all, Eigen::seq(0, Eigen::indexing::last, 1 + points.cols() / 300))
+          .eval()
+          .transpose();
   Eigen::ArrayXXf apart(some.rows(), some.rows());
   for (Eigen::Index k = 0; k < some.rows(); ++k)
     apart.col(k) = (some.rowwise() - some.row(k)).square().rowwise().sum();
