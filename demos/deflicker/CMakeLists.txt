@@ -1,5 +1,6 @@
 # LibTorch is slow to load, and on the processor the fused network is faster.
-set(cuda $<BOOL:${OT_TORCH_HAS_CUDA}>)
+get_property(has_cuda GLOBAL PROPERTY ot_has_cuda)
+set(cuda $<BOOL:${has_cuda}>)
 ot_demo(ot-deflicker
   SOURCES filter.cpp job.cpp main.cpp networks.cpp
   LIBRARIES ot_clips ot::learned ot::tensor_io $<${cuda}:ot::training>)

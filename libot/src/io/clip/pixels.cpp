@@ -178,6 +178,7 @@ void Turn::apply(const VideoFrame& from, VideoFrame& to, bool back) const {
     const Plane& source = c < 3 ? from.rgb[c] : from.alpha;
     Plane& plane = c < 3 ? to.rgb[c] : to.alpha;
     transposes ? plane = source.transpose() : plane = source;
+    if (plane.size() == 0) return;
     if (swapped ? flips : mirrors) plane.rowwise().reverseInPlace();
     if (swapped ? mirrors : flips) plane.colwise().reverseInPlace();
   });
