@@ -11,6 +11,7 @@
 #include "ot/io/tensors.hpp"
 #include "ot/training/trainer.hpp"
 #include "ot/video/resample.hpp"
+#include "program/folders.hpp"
 #include "program/subcommands.hpp"
 
 namespace ot::demo {
@@ -44,10 +45,10 @@ program::Paths footage(const program::Paths& inputs) {
       continue;
     }
     const auto first = std::ssize(files);
+    std::ranges::copy(program::files_in(input, known), std::back_inserter(files));
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(input)) {
-      if (entry.is_regular_file() && !entry.path().filename().string().starts_with('.') &&
-          std::ranges::count(known, io::extension(entry)) > 0)
-        files.push_back(entry);
+      if (entry.is_directory() && !entry.is_symlink())
+        std::ranges::copy(program::files_in(entry, known), std::back_inserter(files));
     }
     if (std::ssize(files) == first) throw InputError(input.string() + ": has no clip or photo");
     std::sort(files.begin() + first, files.end());

@@ -220,9 +220,9 @@ class DeflickerDemo final : public viewer::Demo {
  private:
   /// In the window, files come and go under settings that were meant for others.
   static void suit_files(Deflickering& job) {
-    if (job.sources.size() == 1 && job.filter.words.empty()) job.options.plain = false;
-    if (job.cameras() > 1 || (job.sources.size() == 1 && job.filter.words.empty()))
-      job.options.network = {};
+    const bool lacks_original = job.sources.size() == 1 && job.filter.words.empty();
+    if (lacks_original) job.options.plain = false;
+    if (lacks_original || job.cameras() > 1) job.options.network = {};
     if (job.options.network) job.options.reference.reset();
     if (job.options.anchor >= job.cameras()) job.options.anchor = 0;
     if (job.options.reference >= job.sources[0]->clip.frames) job.options.reference.reset();

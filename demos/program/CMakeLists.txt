@@ -1,4 +1,4 @@
-add_library(ot_program STATIC arguments.cpp command.cpp parameters.cpp subcommands.cpp)
+add_library(ot_program STATIC arguments.cpp command.cpp folders.cpp parameters.cpp subcommands.cpp)
 target_include_directories(ot_program PUBLIC ..)
 target_link_libraries(ot_program
   PUBLIC ot::core ot::io fmt::fmt nlohmann_json::nlohmann_json

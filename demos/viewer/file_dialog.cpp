@@ -47,7 +47,7 @@ void FileDialog::enter(const fs::path& folder) {
     for (const Format& format : session_.description.formats)
       extensions.push_back(format.extension);
   }
-  files_ = files_in(folder_, extensions);
+  files_ = program::files_in(folder_, extensions);
   selected_.clear();
   if (!saving_) name_.clear();
   warning_.clear();

@@ -9,19 +9,6 @@ namespace ot::viewer {
 
 namespace fs = std::filesystem;
 
-program::Paths files_in(const fs::path& folder, std::span<const std::string> extensions) {
-  program::Paths files;
-  std::error_code error;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-    if (entry.is_regular_file(error) && !entry.path().filename().string().starts_with('.') &&
-        std::ranges::count(extensions, io::extension(entry.path())) > 0) {
-      files.push_back(entry.path());
-    }
-  }
-  std::ranges::sort(files);
-  return files;
-}
-
 program::Paths expand_folders(const program::Paths& files,
                               std::span<const std::string> extensions) {
   program::Paths expanded;
@@ -33,7 +20,7 @@ program::Paths expand_folders(const program::Paths& files,
       continue;
     }
     const program::Paths found =
-        fs::is_directory(file, error) ? files_in(file, extensions) : program::Paths{file};
+        fs::is_directory(file, error) ? program::files_in(file, extensions) : program::Paths{file};
     if (found.empty())
       throw InputError(file.string() + ": the folder has no file that this program reads");
     expanded.insert(expanded.end(), found.begin(), found.end());

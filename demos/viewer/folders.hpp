@@ -1,12 +1,9 @@
 #pragma once
 
+#include "program/folders.hpp"
 #include "viewer/demo.hpp"
 
 namespace ot::viewer {
-
-/// Sorted by name: the files in `folder` that have one of `extensions`, hidden ones aside.
-program::Paths files_in(const std::filesystem::path& folder,
-                        std::span<const std::string> extensions);
 
 /// `files`, with each folder replaced by its `files_in`, and each numbered name by its frames.
 /// Throws InputError if a folder has none.

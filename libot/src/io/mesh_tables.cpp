@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "io/input.hpp"
+#include "io/stored.hpp"
 #include "io/text_fields.hpp"
 
 namespace ot::io {
@@ -58,17 +59,12 @@ int whole(double value) {
 struct Type {
   std::array<std::string_view, 2> names;
   std::size_t size;
-  double (*load)(std::string_view bytes, bool swap);
+  double (*load)(const char* at, bool swap);
 };
 
 template <class Stored>
 constexpr Type type(std::string_view name, std::string_view other) {
-  return {{name, other}, sizeof(Stored), [](std::string_view bytes, bool swap) {
-            std::array<char, sizeof(Stored)> own{};
-            std::ranges::copy(bytes, own.begin());
-            if (swap) std::ranges::reverse(own);
-            return static_cast<double>(std::bit_cast<Stored>(own));
-          }};
+  return {{name, other}, sizeof(Stored), load<Stored>};
 }
 
 const Type* type_named(std::string_view name, const Words& header) {
@@ -202,7 +198,7 @@ Polygons decode_ply(std::string bytes, bool is_binary) {
       elements, [] {},
       [&](const Type& type) {
         if (rest.size() < type.size) fail("is cut short");
-        const double value = type.load(rest.substr(0, type.size), swap);
+        const double value = type.load(&rest[0], swap);
         rest.remove_prefix(type.size);
         return value;
       });

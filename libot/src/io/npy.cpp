@@ -9,6 +9,7 @@
 #include <cstdint>
 
 #include "io/input.hpp"
+#include "io/stored.hpp"
 #include "io/table.hpp"
 #include "io/text_fields.hpp"
 
@@ -29,14 +30,6 @@ struct Half {
     return bits >> 15 != 0 ? -size : size;
   }
 };
-
-template <typename Stored>
-double load(const char* at, bool swap) {
-  std::array<char, sizeof(Stored)> bytes;
-  std::copy_n(at, bytes.size(), bytes.begin());
-  if (swap) std::ranges::reverse(bytes);
-  return static_cast<double>(std::bit_cast<Stored>(bytes));
-}
 
 struct Type {
   std::string_view code;
