@@ -76,6 +76,7 @@ void Panel::draw_card(Session& session, const std::vector<Card>& cards, int inde
   const float width = ImGui::GetContentRegionAvail().x;
   const float button = ImGui::GetFrameHeight();
   ImDrawList& list = *ImGui::GetWindowDrawList();
+  const program::Paths& files = session.shown_inputs();
   const ImVec2 end{corner.x + height * 4 / 3, corner.y + height};
   if (const auto& image = card.thumbnail) {
     // The middle of the picture, cropped to the slot, over white where it is transparent.
@@ -88,14 +89,13 @@ void Panel::draw_card(Session& session, const std::vector<Card>& cards, int inde
                          {0.5F + half.x, 0.5F + half.y}, IM_COL32_WHITE, ui::px(4));
   } else {
     const std::string kind =
-        ui::fitted(std::filesystem::path(card.name).extension(), end.x - corner.x);
+        ui::fitted(index < std::ssize(files) ? files[index].extension() : "", end.x - corner.x);
     const ImVec2 size = ImGui::CalcTextSize(kind.c_str());
     list.AddRectFilled(corner, end, ui::colour::control, ui::px(4));
     list.AddText({std::floor((corner.x + end.x - size.x) / 2), corner.y + (height - size.y) / 2},
                  ui::colour::quiet, kind.c_str());
   }
   const float indent = height * 4 / 3 + ui::px(10);
-  const program::Paths& files = session.shown_inputs();
   const float buttons = files.empty() ? 0 : index > 0 ? 2 * button : button;
   const float line = card.weight ? height / 2 : height;
   list.AddText({corner.x + indent, corner.y + (line - ImGui::GetFontSize()) / 2}, ui::colour::text,
