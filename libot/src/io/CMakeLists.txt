@@ -6,7 +6,7 @@ ot_library(io
   image.cpp colour.cpp develop.cpp jpeg.cpp png.cpp pnm.cpp radiance.cpp stb.cpp)
 target_include_directories(ot_io SYSTEM PRIVATE ${OT_STB_INCLUDE_DIR})
 target_link_libraries(ot_io PRIVATE
-  fmt::fmt TBB::tbb PNG::PNG JPEG::JPEG PkgConfig::Lcms PkgConfig::Exif)
+  fmt::fmt TBB::tbb PNG::PNG JPEG::JPEG PkgConfig::Deflate PkgConfig::Lcms PkgConfig::Exif)
 
 if(OT_WITH_CGAL)
   ot_library(mesh_io mesh.cpp mesh_tables.cpp polygon.cpp)

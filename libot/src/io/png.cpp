@@ -1,5 +1,8 @@
+#include <libdeflate.h>
 #include <png.h>
+#include <tbb/parallel_for.h>
 
+#include <algorithm>
 #include <bit>
 #include <cstdio>
 #include <cstring>
@@ -66,6 +69,30 @@ void read_tags(png_structp png, png_infop info, Raster& raster) {
   }
 }
 
+/// PNG's image data: each row as its difference from the one above, high bytes first, compressed.
+/// libpng would compress it with zlib, which takes several times as long.
+std::string image_data(const Raster& raster) {
+  const std::size_t stride = raster.stride();
+  const std::size_t size = (stride + 1) * raster.height;
+  const auto rows = std::make_unique_for_overwrite<std::uint8_t[]>(size);
+  const std::vector<std::uint8_t> zeros(stride);
+  tbb::parallel_for(0, raster.height, [&](int y) {
+    std::uint8_t* out = &rows[y * (stride + 1)];
+    *out++ = PNG_FILTER_VALUE_UP;
+    const std::uint8_t* row = raster.row(y);
+    std::transform(row, row + stride, y > 0 ? raster.row(y - 1) : zeros.data(), out, std::minus());
+    if (!raster.wide() || std::endian::native == std::endian::big) return;
+    for (std::size_t i = 0, end = stride; i < end; i += 2) std::swap(out[i], out[i + 1]);
+  });
+  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
+      libdeflate_alloc_compressor(1), libdeflate_free_compressor);
+  if (!compressor) throw std::bad_alloc();
+  std::string data(libdeflate_zlib_compress_bound(compressor.get(), size), 0);
+  data.resize(
+      libdeflate_zlib_compress(compressor.get(), rows.get(), size, data.data(), data.size()));
+  return data;
+}
+
 }  // namespace
 
 Raster decode_png(std::string_view bytes) {
@@ -91,8 +118,10 @@ Raster decode_png(std::string_view bytes) {
 }
 
 std::string encode_png(const Raster& raster) {
+  const std::string data = image_data(raster);
   Codec codec(true);
   std::string bytes;
+  bytes.reserve(data.size() + 1024);
   codec.guard("cannot encode PNG", [&, png = codec.png, info = codec.info] {
     png_set_write_fn(png, &bytes, append, [](png_structp) {});
     const int type = (raster.channels > 2 ? PNG_COLOR_MASK_COLOR : 0) |
@@ -100,12 +129,16 @@ std::string encode_png(const Raster& raster) {
     png_set_IHDR(png, info, raster.width, raster.height, raster.wide() ? 16 : 8, type,
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
-    png_set_compression_level(png, 1);
-    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
     png_write_info(png, info);
-    if (std::endian::native == std::endian::little) png_set_swap(png);
-    for (int y = 0; y < raster.height; ++y) png_write_row(png, raster.row(y));
-    png_write_end(png, nullptr);
+    const auto chunk = [&](const char* name, std::string_view content) {
+      png_write_chunk(png, reinterpret_cast<png_const_bytep>(name),
+                      reinterpret_cast<png_const_bytep>(content.data()), content.size());
+    };
+    // Readers refuse a chunk that is very long.
+    constexpr std::size_t longest = 1 << 22;
+    for (std::size_t start = 0; start < data.size(); start += longest)
+      chunk("IDAT", std::string_view(data).substr(start, longest));
+    chunk("IEND", "");
   });
   return bytes;
 }
