@@ -180,6 +180,26 @@ TEST_CASE("gradients by weights and histograms match finite differences") {
   }
 }
 
+TEST_CASE("on a large grid, a few steps give the smooth part of a gradient too") {
+  const Shape shape{120, 150};
+  const Eigen::ArrayXXd cells = cells_of(shape) / 40;
+  const std::vector<Vector> histograms{cells.col(0).sin() + 1.2, cells.col(1).cos() + 1.2,
+                                       (cells.col(0) + cells.col(1)).sin() + 1.2};
+  const Vector slope = (2 * cells.col(0) - cells.col(1)).cos();
+  const Vector weights{{0.5, 0.3, 0.2}};
+  const Vector change{{0.03, -0.03, 0}};
+  BarycenterSolver solver(GridSupport{shape, 1}, histograms);
+  const auto value = [&](const Vector& at) {
+    return slope.dot(solver.solve(at, {.tolerance = 1e-6}).masses);
+  };
+  const double expected = (value(weights + change) - value(weights - change)) / 2;
+  value(weights);
+  const BarycenterGradient gradient =
+      solver.gradient(slope, {.tolerance = 1e-3, .max_iterations = 40});
+  REQUIRE(gradient.status == Status::converged);
+  CHECK(std::abs(gradient.weights.dot(change) / expected - 1) < 0.01);
+}
+
 TEST_CASE("the weights of a barycenter of five shapes come back under every loss" *
           doctest::test_suite("long")) {
   const std::vector<Vector> shapes = five_shapes(48);

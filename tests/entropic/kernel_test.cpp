@@ -93,16 +93,30 @@ TEST_CASE("kernels equal the sum over all pairs, at any blur, for any input") {
   for (int seed = 0; seed < 160; ++seed) check_kernels(seed);
 }
 
-TEST_CASE("the lattice kernel equals the sum over all pairs") {
-  for (const auto& [dimension, epsilon] : {std::pair{1, 0.002}, {2, 0.004}, {3, 30.0}}) {
+TEST_CASE("the lattice kernel equals the sum over all pairs, to a part of the tolerance") {
+  struct Case {
+    int dimension;
+    int count;
+    double epsilon;
+    double tolerance;
+  };
+  for (const auto& [dimension, count, epsilon, tolerance] : {Case{1, 1501, 1e-4, 1e-11},
+                                                             {2, 4201, 0.004, 1e-11},
+                                                             {2, 4201, 0.001, 1e-6},
+                                                             {3, 4201, 30, 1e-11},
+                                                             {3, 4201, 0.02, 1e-4}}) {
+    CAPTURE(epsilon);
     Random random(dimension);
-    const Cloud x{uniform(random, 1501, dimension)};
-    const Cloud y{uniform(random, 1803, dimension)};
-    const std::unique_ptr<Ladder> ladder = lattice_ladder(x.points, y.points, epsilon);
+    const Cloud x{uniform(random, count, dimension).array().square() + 1000};
+    const Cloud y{uniform(random, count + 302, dimension).array() + 1000.1};
+    const std::unique_ptr<Ladder> ladder = lattice_ladder(x.points, y.points, epsilon, tolerance);
     REQUIRE(ladder != nullptr);
-    CHECK(product_error(*ladder->kernel(0, Precision::full), cost_matrix(x, y, Cost::sqeuclidean),
-                        epsilon, any_logs(random, x.points, epsilon),
-                        any_logs(random, y.points, epsilon)) < 1e-11);
+    const Matrix costs = cost_matrix(x, y, Cost::sqeuclidean);
+    for (int round = 0; round < 3; ++round) {
+      CHECK(product_error(*ladder->kernel(0, Precision::full), costs, epsilon,
+                          any_logs(random, x.points, epsilon),
+                          any_logs(random, y.points, epsilon)) < tolerance / 10);
+    }
   }
 }
 

@@ -4,7 +4,8 @@
 // S over a row of the barycenter's plan to itself. Given the function's gradient u, solve
 //   y − Q R y = z for each atom,   Σ weight × y = u + t,   t + S t = z if debiased, or else t = 0.
 // Then the gradient by an atom's weight is −Σ barycenter × z × g, and by its histogram weight × R
-// y. This is the barycenter's own iteration made linear, and it keeps no history.
+// y. This is the barycenter's own iteration made linear, and it keeps no history. Its smooth
+// errors fade slowly, so multigrid cycles remove them, with the plans of the coarser levels.
 //
 // Unbalanced, with τ = 1 − slack, Q R has a factor τ², and each weight is scaled in each cell by
 // its plan's share of the barycenter there, exp(−g × slack / τ).
@@ -19,53 +20,52 @@ namespace {
 
 class Adjoint {
  public:
-  Adjoint(Level& level, const Vector& weights, const std::vector<int>& active,
-          const Vector& by_masses)
-      : level_(level),
+  /// Without `by_masses`, it serves the level below.
+  Adjoint(const Ladder& ladder, std::vector<Level>& levels, int index, const Vector& weights,
+          const std::vector<int>& active, const Vector& by_masses)
+      : ladder_(ladder),
+        index_(index),
+        level_(levels[index]),
         weights_(weights),
         active_(active),
-        work_(level.atoms.size()),
-        mass_(normalize(level.logs, masses_)),
-        u_(by_masses.array(), masses_.card()) {
-    const double mean = mean_of(u_);
-    set_zero(z_, u_);
-    if (level.debiased()) {
-      level.kernel->to_targets(level.debias.value, self_sums_);
-      resume(level.debias_adjoint);
-    }
-    for (const int s : active_) {
-      resume(level.atoms[s].adjoint);
-      if (level.slack > 0)
-        assign(work_[s].shares, u_, [&](auto& cells) { return shares(cells, s); });
-    }
-    for_cells(u_, [&](auto& cells) {
-      cells(u_) -= mean;
-      if (level.slack > 0) return;
-      auto missing = cells.keep(cells(u_));
-      for (const int s : active_) missing -= weights_[s] * cells(level.atoms[s].adjoint.value);
-      for (const int s : active_) cells(level.atoms[s].adjoint.value) += missing;
+        work_(level_.atoms.size()),
+        mass_(normalize(level_.logs, masses_)) {
+    set_zero(z_, masses_);
+    level_.for_atoms(active_, [&](int s) {
+      level_.kernel->to_sources(level_.atoms[s].g.value, work_[s].row_sums);
     });
-    level.for_atoms(active_, [&](int s) {
-      level.kernel->to_sources(level.atoms[s].g.value, work_[s].row_sums);
-    });
+    if (by_masses.size() > 0) {
+      start(by_masses);
+    } else {
+      set_zero(u_, masses_);
+    }
   }
 
-  Residual step(double share) {
-    const Kernel& kernel = *level_.kernel;
+  /// Lets steps correct, where the levels above can help. On a card, plain steps cost less than the
+  /// copies that a correction needs.
+  void use_levels(std::vector<Level>& levels) {
+    if (index_ + 1 == ladder_.levels() || level_.slack > 0 || level_.debiased() ||
+        masses_.card() != nullptr)
+      return;
+    coarser_ = std::make_unique<Adjoint>(ladder_, levels, index_ + 1, weights_, active_, Vector());
+    coarser_->use_levels(levels);
+  }
+
+  /// Steps remove rough errors. One that `corrects` removes the smooth ones too.
+  void step(bool corrects) {
     level_.for_atoms(active_, [&](int s) {
-      const Atom& atom = level_.atoms[s];
       Work& work = work_[s];
-      Buffer scratch;
-      average(kernel, &Kernel::to_sources, atom.g.value, work.row_sums, atom.adjoint.value, scratch,
-              work.rows);
-      average(kernel, &Kernel::to_targets, atom.f, atom.sums, work.rows, scratch, work.columns);
+      there_and_back(s, level_.atoms[s].adjoint.value, work.rows, work.columns);
+      if (work.forcing.size() > 0) work.columns.field() += work.forcing;
     });
+    if (corrects && coarser_) correct();
     Iterate& t = level_.debias_adjoint;
     if (level_.debiased())
-      average(kernel, &Kernel::to_targets, level_.debias.value, self_sums_, t.value, scratch_,
-              self_means_);
+      average(*level_.kernel, &Kernel::to_targets, level_.debias.value, self_sums_, t.value,
+              scratch_, self_means_);
     const double damping = std::pow(1 - level_.slack, 2);
-    return residual_of(for_cells(u_, [&](auto& cells) {
+    const double share = momentum_.share();
+    momentum_.record(residual_of(for_cells(u_, [&](auto& cells) {
       RelaxedStep step(cells);
       auto z = cells(z_);
       z = cells(u_);
@@ -88,7 +88,7 @@ class Adjoint {
       }
       if (level_.debiased()) step.overshoot(t, factor);
       step.gather(cells(masses_));
-    }));
+    })));
   }
 
   [[nodiscard]] Vector by_weights() const {
@@ -131,7 +131,94 @@ class Adjoint {
     Buffer rows;     ///< R y
     Buffer columns;  ///< Q R y
     Buffer shares;   ///< If it is unbalanced.
+    Field forcing;   ///< On a coarser level, what the one below has left to solve for.
+    Buffer correction;
   };
+
+  /// From the last gradient's solution, changed to meet the new constraint.
+  void start(const Vector& by_masses) {
+    u_ = Buffer(by_masses.array(), masses_.card());
+    const double mean = mean_of(u_);
+    if (level_.debiased()) {
+      level_.kernel->to_targets(level_.debias.value, self_sums_);
+      resume(level_.debias_adjoint);
+    }
+    for (const int s : active_) {
+      resume(level_.atoms[s].adjoint);
+      if (level_.slack > 0)
+        assign(work_[s].shares, u_, [&](auto& cells) { return shares(cells, s); });
+    }
+    for_cells(u_, [&](auto& cells) {
+      cells(u_) -= mean;
+      if (level_.slack > 0) return;
+      auto missing = cells.keep(cells(u_));
+      for (const int s : active_) missing -= weights_[s] * cells(level_.atoms[s].adjoint.value);
+      for (const int s : active_) cells(level_.atoms[s].adjoint.value) += missing;
+    });
+  }
+
+  /// R y and Q R y.
+  void there_and_back(int s, const Buffer& y, Buffer& rows, Buffer& columns) const {
+    const Atom& atom = level_.atoms[s];
+    Buffer scratch;
+    average(*level_.kernel, &Kernel::to_sources, atom.g.value, work_[s].row_sums, y, scratch, rows);
+    average(*level_.kernel, &Kernel::to_targets, atom.f, atom.sums, rows, scratch, columns);
+  }
+
+  /// Solves for the residual on the coarser level, and goes as far that way as helps. It keeps
+  /// `columns` up to date, but not `rows`.
+  void correct() {
+    const Field& masses = masses_.field();
+    Field z = u_.field();
+    for (const int s : active_) z -= weights_[s] * work_[s].columns.field();
+    const auto residual = [&](int s) {
+      return masses * (work_[s].columns.field() + z - level_.atoms[s].adjoint.value.field());
+    };
+    const auto for_all = [&](const auto& body) {
+      parallel_for(static_cast<int>(active_.size()), 1, [&](int k) { body(active_[k]); });
+    };
+    for_all([&](int s) { coarser_->pose(s, ladder_.coarsen_targets(index_ + 1, residual(s))); });
+    coarser_->cycle();
+    Vector gains = Vector::Zero(weights_.size());
+    Vector curvatures = gains;
+    for_all([&](int s) {
+      Work& work = work_[s];
+      work.correction = Buffer(
+          ladder_.refine_targets(index_ + 1, coarser_->level_.atoms[s].adjoint.value.field()));
+      Buffer rows;
+      there_and_back(s, work.correction, rows, work.rows);
+      const Field& way = work.correction.field();
+      gains[s] = (residual(s) * way).sum();
+      curvatures[s] = (masses * way * (way - work.rows.field())).sum();
+    });
+    const double gain = weights_.dot(gains);
+    const double curvature = weights_.dot(curvatures);
+    if (!(gain > 0 && curvature > 0)) return;
+    // On smooth fields, 1 − Q R is proportional to ε.
+    const double expected = ladder_.epsilon(index_ + 1) / ladder_.epsilon(index_);
+    const double length = std::min(gain / curvature, 2 * expected);
+    for_all([&](int s) {
+      level_.atoms[s].adjoint.value.field() += length * work_[s].correction.field();
+      work_[s].columns.field() += length * work_[s].rows.field();
+    });
+  }
+
+  /// Takes a residual times the masses.
+  void pose(int s, const Field& residual) {
+    const Field& masses = masses_.field();
+    // Cells that are nearly empty have no say in how far a correction goes, so they start none.
+    Field& forcing = work_[s].forcing =
+        residual / (masses + 1e-4 / static_cast<double>(masses.size()));
+    forcing -= (masses * forcing).sum();
+    Iterate& y = level_.atoms[s].adjoint;
+    set_zero(y.value, u_);
+    y.rest();
+  }
+
+  void cycle() {
+    momentum_ = {};
+    for (int count = 1; count <= (coarser_ ? 9 : 20); ++count) step(count == 5);
+  }
 
   template <class Cells>
   typename Cells::Value shares(Cells& cells, int s) const {
@@ -150,6 +237,8 @@ class Adjoint {
     iterate.rest();
   }
 
+  const Ladder& ladder_;
+  int index_;
   Level& level_;
   const Vector& weights_;
   const std::vector<int>& active_;
@@ -161,6 +250,8 @@ class Adjoint {
   Buffer self_sums_;
   Buffer self_means_;
   Buffer scratch_;
+  Momentum momentum_;
+  std::unique_ptr<Adjoint> coarser_;
 };
 
 }  // namespace
@@ -183,17 +274,18 @@ BarycenterGradient Barycenters::gradient(const Vector& by_masses, const Barycent
   // An atom of weight 0 has a gradient, but no say in the others'.
   std::vector<int> weighted = active_;
   std::erase_if(weighted, [&](int s) { return weights_[s] == 0; });
-  Adjoint adjoint(levels_[solved_level_], weights_, weighted, by_masses);
+  Adjoint adjoint(*ladder_, levels_, solved_level_, weights_, weighted, by_masses);
+  if (patience == 0) adjoint.use_levels(levels_);
 
   // Residuals hide the slow, smooth errors that matter most here, so the answer itself is watched,
   // over ever longer stretches.
   BarycenterGradient result;
-  Momentum momentum;
   Vector before;
+  bool corrects = false;
   for (int count = 1, check = 3;; ++count) {
     if (options.progress.cancelled()) return {Status::cancelled};
     if (count > options.max_iterations) return {Status::iteration_limit};
-    momentum.record(adjoint.step(momentum.share()));
+    adjoint.step(std::exchange(corrects, false));
     // Debiasing is a deconvolution, cut short. Its derivative must be cut short alike.
     const bool matched =
         count == patience || (levels_[solved_level_].debiased() &&
@@ -208,6 +300,7 @@ BarycenterGradient Barycenters::gradient(const Vector& by_masses, const Barycent
                                  options.tolerance * result.weights.norm() + floor + noise)
       break;
     before = result.weights;
+    corrects = true;
   }
   for (int s = 0; by_histograms && s < weights_.size(); ++s)
     result.histograms.push_back(adjoint.by_histogram(s));

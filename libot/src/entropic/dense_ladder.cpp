@@ -12,8 +12,6 @@ namespace ot::entropic {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
-constexpr double level_ratio = 4;
-constexpr Index max_table_entries = Index{1} << 24;  // 128 MB.
 
 using Fill = std::function<void(Index, Field&)>;
 
@@ -65,26 +63,25 @@ void check_epsilon(double epsilon) {
   throw InputError(fmt::format("epsilon must be from 1e-100 to 1e100, not {}", epsilon));
 }
 
-DenseLadder::DenseLadder(DenseCosts costs, double epsilon)
-    : costs_(std::move(costs)), epsilon_(epsilon) {
+std::vector<double> annealing(double epsilon, double spread) {
+  std::vector<double> epsilons{epsilon};
   // Past 4^20, the digits of a level's potentials would mean nothing on the last.
-  for (const double top = costs_.spread() / 200;
-       levels_ <= 20 && epsilon * std::pow(level_ratio, levels_ - 1) < top;)
-    ++levels_;
+  while (epsilons.size() <= 20 && epsilons.back() < spread / 200)
+    epsilons.push_back(4 * epsilons.back());
+  return epsilons;
 }
+
+DenseLadder::DenseLadder(DenseCosts costs, double epsilon)
+    : costs_(std::move(costs)), epsilons_(annealing(epsilon, costs_.spread())) {}
 
 void DenseLadder::share_tables(const Matrix& costs) {
   if (costs.size() > max_table_entries / 4) return;
   least_cost_ = costs.minCoeff();
-  tables_.resize(levels_);
-  for (int level = 0; level < levels_; ++level) {
+  tables_.resize(levels());
+  for (int level = 0; level < levels(); ++level) {
     if (costs.maxCoeff() - least_cost_ <= max_table_range * epsilon(level))
       tables_[level] = ((least_cost_ - costs.array()) / epsilon(level)).exp();
   }
-}
-
-double DenseLadder::epsilon(int level) const {
-  return epsilon_ * std::pow(level_ratio, level);
 }
 
 std::unique_ptr<Kernel> DenseLadder::kernel(int level, Precision precision) const {

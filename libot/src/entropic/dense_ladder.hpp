@@ -27,8 +27,12 @@ DenseCosts point_costs(const Matrix& sources, const Matrix& targets, Cost cost);
 /// Throws InputError unless ε is positive and finite.
 void check_epsilon(double epsilon);
 
-/// Visits every pair in each product. Levels up have a larger ε, until it is a good part of the
-/// costs.
+/// The ε of each level: ever larger, until it is a good part of the spread of the costs.
+std::vector<double> annealing(double epsilon, double spread);
+
+inline constexpr Index max_table_entries = Index{1} << 24;  // 128 MB.
+
+/// Visits every pair in each product.
 class DenseLadder final : public Ladder {
  public:
   DenseLadder(DenseCosts costs, double epsilon);
@@ -37,16 +41,15 @@ class DenseLadder final : public Ladder {
   /// that is small and its entries are in the range of doubles.
   void share_tables(const Matrix& costs);
 
-  [[nodiscard]] int levels() const override { return levels_; }
-  [[nodiscard]] double epsilon(int level) const override;
+  [[nodiscard]] int levels() const override { return static_cast<int>(epsilons_.size()); }
+  [[nodiscard]] double epsilon(int level) const override { return epsilons_[level]; }
   [[nodiscard]] std::unique_ptr<Kernel> kernel(int level, Precision precision) const override;
   [[nodiscard]] std::unique_ptr<Kernel> private_kernel(int level,
                                                        Precision precision) const override;
 
  private:
   DenseCosts costs_;
-  double epsilon_;
-  int levels_ = 1;
+  std::vector<double> epsilons_;
   std::vector<Matrix>
       tables_;  ///< By level, for the costs less `least_cost_`. Empty if there is none.
   double least_cost_ = 0;

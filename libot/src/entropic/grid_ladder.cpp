@@ -22,6 +22,23 @@ Index count_cells(const Axes& axes) {
   return count;
 }
 
+/// A Gaussian of variance v is the product of two of variance v / 2, summed over the places
+/// between. Those can be far sparser than a wide kernel's cells, with the same relative accuracy in
+/// every entry, however small. Returns them for positions in [low, high], and the log of their
+/// weight.
+std::pair<Axis, double> midway_places(double low, double high, double variance,
+                                      Precision precision) {
+  // The summand is a Gaussian of half the blur. Sampling it and cutting it off each err by
+  // e^−digits.
+  const double digits = precision == Precision::single ? 16 : 32;
+  const double spread = std::sqrt(variance) / 2;
+  const double step = std::numbers::pi * spread * std::sqrt(2 / digits);
+  const double margin = spread * std::sqrt(2 * digits);
+  const double count = std::min(std::ceil((high - low + 2 * margin) / step), 1e6);
+  return {{static_cast<int>(count), (low + high - (count - 1) * step) / 2, step},
+          std::log(step / spread / std::sqrt(2 * std::numbers::pi))};
+}
+
 /// They take the axes in turn, once or twice.
 std::vector<Convolution> plan_passes(const Axes& from, const Axes& to, double variance,
                                      Precision precision) {
@@ -29,7 +46,8 @@ std::vector<Convolution> plan_passes(const Axes& from, const Axes& to, double va
   std::vector<double> weights;
   for (std::size_t k = 0; k < from.size(); ++k) {
     const double end = std::max(from[k].at(from[k].size - 1), to[k].at(to[k].size - 1));
-    const auto [places, weight] = midway_places(0, end, variance, precision);
+    const auto [places, weight] =
+        midway_places(std::min(from[k].origin, to[k].origin), end, variance, precision);
     midway.push_back(places);
     weights.push_back(weight);
   }
@@ -128,57 +146,49 @@ class CardGridKernel final : public Kernel {
   std::vector<Convolution> to_targets_;
 };
 
-std::unique_ptr<Kernel> make_kernel(const Axes& sources, const Axes& targets, double variance,
-                                    Precision precision, Card* card) {
-  const std::vector<Convolution> to_sources = plan_passes(targets, sources, variance, precision);
-  const std::vector<Convolution> to_targets = plan_passes(sources, targets, variance, precision);
-  if (card == nullptr) return std::make_unique<GridKernel>(to_sources, to_targets);
-  return std::make_unique<CardGridKernel>(*card, sources.size(), to_sources, to_targets);
-}
-
 Axes halved(Axes axes) {
   for (Axis& axis : axes) axis = {axis.size / 2 + 1, 0, 2 * axis.step};
   return axes;
 }
 
-/// Cells between two coarse ones give half to each, which keeps the centre of mass where it is.
-Field coarsen(Field masses, const Axes& fine, const Axes& coarse) {
+/// Cells between two coarse ones give half to each, which keeps the centre of mass where it is. The
+/// other way, they take half of each.
+Field transfer(Field values, const Axes& from, const Axes& to) {
   Index before = 1;
-  Index after = masses.size();
-  for (std::size_t k = 0; k < fine.size() && fine[k].step != coarse[k].step; ++k) {
-    const int size = fine[k].size;
-    after /= size;
-    Field next = Field::Zero(before * coarse[k].size * after);
+  Index after = values.size();
+  for (std::size_t k = 0; k < from.size() && from[k].step != to[k].step; ++k) {
+    const bool coarsens = from[k].step < to[k].step;
+    after /= from[k].size;
+    Field next = Field::Zero(before * to[k].size * after);
     for (Index outer = 0; outer < before; ++outer) {
-      for (int j = 0; j < size; ++j) {
-        const double* from = &masses[(outer * size + j) * after];
-        double* low = &next[(outer * coarse[k].size + j / 2) * after];
-        double* high = low + j % 2 * after;
-        for (Index i = 0; i < after; ++i) {
-          low[i] += from[i] / 2;
-          high[i] += from[i] / 2;
+      const double* in = &values[outer * from[k].size * after];
+      double* out = &next[outer * to[k].size * after];
+      for (int j = 0; j < (coarsens ? from : to)[k].size; ++j) {
+        const Index fine = j * after;
+        const Index low = j / 2 * after;
+        const Index high = low + j % 2 * after;
+        for (Index i = 0; i < after && coarsens; ++i) {
+          out[low + i] += in[fine + i] / 2;
+          out[high + i] += in[fine + i] / 2;
         }
+        for (Index i = 0; i < after && !coarsens; ++i)
+          out[fine + i] = (in[low + i] + in[high + i]) / 2;
       }
     }
-    masses = std::move(next);
-    before *= coarse[k].size;
+    values = std::move(next);
+    before *= to[k].size;
   }
-  return masses;
+  return values;
 }
 
 }  // namespace
 
-std::pair<Axis, double> midway_places(double low, double high, double variance,
-                                      Precision precision) {
-  // The summand is a Gaussian of half the blur. Sampling it and cutting it off each err by
-  // e^−digits.
-  const double digits = precision == Precision::single ? 16 : 32;
-  const double spread = std::sqrt(variance) / 2;
-  const double step = std::numbers::pi * spread * std::sqrt(2 / digits);
-  const double margin = spread * std::sqrt(2 * digits);
-  const double count = std::min(std::ceil((high - low + 2 * margin) / step), 1e6);
-  return {{static_cast<int>(count), (low + high - (count - 1) * step) / 2, step},
-          std::log(step / spread / std::sqrt(2 * std::numbers::pi))};
+std::unique_ptr<Kernel> grid_kernel(const Axes& sources, const Axes& targets, double variance,
+                                    Precision precision, Card* card) {
+  const std::vector<Convolution> to_sources = plan_passes(targets, sources, variance, precision);
+  const std::vector<Convolution> to_targets = plan_passes(sources, targets, variance, precision);
+  if (card == nullptr) return std::make_unique<GridKernel>(to_sources, to_targets);
+  return std::make_unique<CardGridKernel>(*card, sources.size(), to_sources, to_targets);
 }
 
 GridLadder::GridLadder(const Shape& sources, const Shape& targets, double epsilon, Card* card)
@@ -204,7 +214,7 @@ GridLadder::GridLadder(const Shape& sources, const Shape& targets, double epsilo
 
 std::unique_ptr<Kernel> GridLadder::kernel(int level, Precision precision) const {
   const Rung& rung = rungs_[level];
-  return make_kernel(rung.sources, rung.targets, rung.variance, precision, card(level));
+  return grid_kernel(rung.sources, rung.targets, rung.variance, precision, card(level));
 }
 
 Index GridLadder::cells(int level) const {
@@ -216,16 +226,20 @@ Card* GridLadder::card(int level) const {
 }
 
 std::unique_ptr<Kernel> GridLadder::bridge(int level) const {
-  return make_kernel(rungs_[level].sources, rungs_[level - 1].targets, rungs_[level].variance,
+  return grid_kernel(rungs_[level].sources, rungs_[level - 1].targets, rungs_[level].variance,
                      Precision::single, card(level - 1));
 }
 
 Field GridLadder::coarsen_sources(int level, const Field& masses) const {
-  return coarsen(masses, rungs_[level - 1].sources, rungs_[level].sources);
+  return transfer(masses, rungs_[level - 1].sources, rungs_[level].sources);
 }
 
 Field GridLadder::coarsen_targets(int level, const Field& masses) const {
-  return coarsen(masses, rungs_[level - 1].targets, rungs_[level].targets);
+  return transfer(masses, rungs_[level - 1].targets, rungs_[level].targets);
+}
+
+Field GridLadder::refine_targets(int level, const Field& values) const {
+  return transfer(values, rungs_[level].targets, rungs_[level - 1].targets);
 }
 
 }  // namespace ot::entropic

@@ -19,6 +19,7 @@ class GridLadder final : public Ladder {
   [[nodiscard]] Card* card(int level) const override;
   [[nodiscard]] Field coarsen_sources(int level, const Field& masses) const override;
   [[nodiscard]] Field coarsen_targets(int level, const Field& masses) const override;
+  [[nodiscard]] Field refine_targets(int level, const Field& values) const override;
   [[nodiscard]] std::unique_ptr<Kernel> bridge(int level) const override;
 
   /// Of the sources or the targets, whichever are more.
@@ -35,11 +36,9 @@ class GridLadder final : public Ladder {
   Card* card_;
 };
 
-/// A Gaussian of variance v is the product of two of variance v / 2, summed over the places
-/// between. Those can be far sparser than a wide kernel's cells, with the same relative accuracy in
-/// every entry, however small. Returns them for positions in [low, high], and the log of their
-/// weight.
-std::pair<Axis, double> midway_places(double low, double high, double variance,
-                                      Precision precision);
+/// The Gaussian between any two lattices of one rank.
+std::unique_ptr<Kernel> grid_kernel(const std::vector<Axis>& sources,
+                                    const std::vector<Axis>& targets, double variance,
+                                    Precision precision, Card* card = nullptr);
 
 }  // namespace ot::entropic

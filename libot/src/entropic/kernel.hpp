@@ -61,6 +61,11 @@ class Ladder {
     return masses;
   }
 
+  /// Values on the targets of the level below, from those at `level`: the transpose of coarsening.
+  [[nodiscard]] virtual Field refine_targets(int /*level*/, const Field& values) const {
+    return values;
+  }
+
   /// A kernel with the ε and the sources of `level`, and the targets of the level below.
   [[nodiscard]] virtual std::unique_ptr<Kernel> bridge(int level) const {
     return kernel(level, Precision::single);

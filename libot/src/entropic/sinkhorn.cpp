@@ -293,7 +293,8 @@ EntropicTransport sinkhorn(const Cloud& source, const Cloud& target, Cost cost,
   const DenseCosts costs = point_costs(x, y, cost);
   const double epsilon = choose_epsilon(costs, options);
   const auto lattice = [&](const Matrix& from, const Matrix& to) {
-    return cost == Cost::sqeuclidean ? lattice_ladder(from, to, epsilon) : nullptr;
+    return cost == Cost::sqeuclidean ? lattice_ladder(from, to, epsilon, options.tolerance)
+                                     : nullptr;
   };
   if (const std::unique_ptr<Ladder> ladder = lattice(x, y)) {
     solve.run_squared(*ladder, x, y);
