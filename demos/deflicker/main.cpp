@@ -65,7 +65,7 @@ class DeflickerDemo final : public viewer::Demo {
         .unit("frames")
         .logarithmic()
         .computed()
-        .when([this] { return method_ == Method::poisson; });
+        .is_for("--method poisson", [this] { return method_ == Method::poisson; });
     const auto uses_flow = [this] { return method_ != Method::learned; };
     reference_range_ = &table
                             .number("--reference", "Reference", reference_, -1, 1e9,
@@ -73,8 +73,8 @@ class DeflickerDemo final : public viewer::Demo {
                                     "its shot. With -1, each shot takes its mean look.")
                             .lowest_is("None")
                             .computed()
-                            .when(uses_flow);
-    network_.declare(table);
+                            .is_for("--method poisson or plain", uses_flow);
+    network_.declare(table, std::not_fn(uses_flow));
     table.section("Matching");
     table
         .choice(
@@ -83,7 +83,7 @@ class DeflickerDemo final : public viewer::Demo {
             "PatchMatch also follows things that jump, and is slower.")
         .expert()
         .computed()
-        .when(uses_flow);
+        .is_for("--method poisson or plain", uses_flow);
     table
         .number("--lambda", "Lambda", lambda_, 1e-4, 100,
                 "How strongly fine detail is held to the frame before. By default 0.02 at 1024 "
@@ -91,14 +91,14 @@ class DeflickerDemo final : public viewer::Demo {
         .logarithmic()
         .expert()
         .computed()
-        .when(uses_flow);
+        .is_for("--method poisson or plain", uses_flow);
     table
         .number("--alpha", "Alpha", options.alpha, 1, 5000,
                 "Higher trusts only the matches whose colours agree closely in the original.")
         .logarithmic()
         .expert()
         .computed()
-        .when(uses_flow);
+        .is_for("--method poisson or plain", uses_flow);
     table.section("Cameras");
     const auto several = [this] { return preview_ && preview_->cameras.size() > 1; };
     camera_ranges_ = {
@@ -140,8 +140,6 @@ class DeflickerDemo final : public viewer::Demo {
         job.sources.assign(sample_.begin(), sample_.end() - (job.filter.words.empty() ? 0 : 1));
       job.filter.depth = job.sources[0]->depth;
       if (is_learned) job.options.network = network.load();
-      if (!is_learned && !network.model.empty() && !request.wants_preview)
-        throw InputError("--model is for --method learned");
       if (request.wants_preview) suit_files(job);
       job.check();
       std::optional<DeflickerReport> whole;

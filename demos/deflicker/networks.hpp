@@ -7,10 +7,12 @@ namespace ot::demo {
 
 /// Which model the learned method runs, and where.
 struct NetworkSettings {
-  std::filesystem::path model;  ///< Empty for the one that is built in.
-  bool on_cuda = false;
+  enum class Place { automatic, cpu, gpu };
 
-  void declare(program::Parameters& table);
+  std::filesystem::path model;  ///< Empty for the one that is built in.
+  Place place = Place::automatic;
+
+  void declare(program::Parameters& table, const std::function<bool()>& is_used);
   /// Throws InputError.
   [[nodiscard]] Network load() const;
 };

@@ -4,5 +4,5 @@ target_link_libraries(ot_dictionary_state PUBLIC ot_program ot_glm ot::dictionar
 ot_warnings(ot_dictionary_state)
 
 ot_demo(ot-dictionary
-  SOURCES corpus.cpp figures.cpp main.cpp trainer.cpp
+  SOURCES controls.cpp corpus.cpp figures.cpp main.cpp trainer.cpp
   LIBRARIES ot_dictionary_state TBB::tbb)

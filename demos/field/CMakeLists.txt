@@ -1,3 +1,3 @@
 ot_demo(ot-field
-  SOURCES field.cpp main.cpp morph.cpp painter.cpp samples.cpp
+  SOURCES controls.cpp field.cpp main.cpp morph.cpp painter.cpp samples.cpp
   LIBRARIES ot::control ot::lagrangian TBB::tbb)

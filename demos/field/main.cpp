@@ -3,8 +3,10 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "field/controls.hpp"
 #include "field/morph.hpp"
 #include "field/samples.hpp"
+#include "ot/io/image.hpp"
 #include "viewer/file_cache.hpp"
 
 namespace ot::demo {
@@ -12,38 +14,9 @@ namespace {
 
 using viewer::Format;
 
-enum class Sample { control, signal, picture, panorama };
-enum class Domain { automatic, flat, sphere };
-enum class Common { automatic, moves, stays };
 enum Place { first, linear, second, transport };
 
 constexpr int pucks = 60;
-
-struct Settings {
-  viewer::Request request;
-  Sample sample = Sample::control;
-  Domain domain = Domain::automatic;
-  Common common = Common::automatic;
-  int bands = 0;
-  int particles = 8000;
-  int size = 1024;
-  bool invert = false;
-  std::array<std::array<double, 2>, 2> goals{{{0.82, 0.2}, {0.82, 0.8}}};
-  std::array<std::array<double, 2>, 2> obstacles{{{0.5, 0.3}, {0.5, 0.7}}};
-
-  [[nodiscard]] bool steers() const { return request.inputs.empty() && sample == Sample::control; }
-  [[nodiscard]] Course course(int end) const {
-    return {Eigen::Array2d(goals[end].data()), Eigen::Array2d(obstacles[end].data())};
-  }
-};
-
-struct Result {
-  Settings settings;
-  std::vector<viewer::Card> cards;
-  std::shared_ptr<const FieldMorph> morph;
-  std::shared_ptr<const FieldMorph> draft;  ///< With few particles, in the window.
-  bool complete;
-};
 
 /// One view at one time.
 struct Shown {
@@ -85,99 +58,17 @@ MorphOptions options_for(const Settings& settings, const Field& field) {
 
 class FieldDemo final : public viewer::Demo {
  public:
-  [[nodiscard]] viewer::Description describe() const override {
-    return {
-        .usage = {.name = "ot-field",
-                  .summary = "Interpolates two sampled functions by moving their features.",
-                  .inputs = "A B",
-                  .inputs_help =
-                      "Two pictures, .hdr panoramas, or arrays of 1 to 6 dimensions. B is "
-                      "stretched to the shape of A. With none, a sample.",
-                  .output_help =
-                      "Write the result as .npy, .csv or .hdr, a .png of it, or an .mp4 or "
-                      ".gif of t going there and back. Opens no window.",
-                  .example = "ot-field dawn.hdr noon.hdr -t 0.4 -o morning.hdr"},
-        .title = "Fields",
-        .tagline = "Moves the features of one function to those of another.",
-        .inputs_title = "A and B",
-        .input_extensions = field_extensions(),
-        .formats = {{".png", "A picture of the result.", Format::Kind::picture},
-                    {".npy", "Its values.", Format::Kind::data},
-                    {".csv", "The same as text, for an array of 1 or 2 dimensions.",
-                     Format::Kind::data},
-                    {".hdr", "A picture with its full range.", Format::Kind::data},
-                    {".mp4", "An animation, there and back.", Format::Kind::video},
-                    {".gif", "", Format::Kind::video}},
-    };
-  }
-
-  void declare(program::Parameters& table) override {
-    table.section("Method");
-    table
-        .choice("--sample", "Sample", settings_.sample,
-                {{Sample::control, "control", "Value functions"},
-                 {Sample::signal, "signal", "Signals"},
-                 {Sample::picture, "picture", "Pictures"},
-                 {Sample::panorama, "panorama", "Panoramas"}},
-                "What to show without files. Value functions steer pucks to a goal, in four "
-                "dimensions.")
-        .computed()
-        .when([this] { return result_ && result_->cards.empty(); });
-    table.number("-t,--time", "", time_, -0.5, 1.5,
-                 "0 is A and 1 is B. Beyond them it extrapolates.");
-    table
-        .number("--bands", "Bands", settings_.bands, 1, 6,
-                "With 1, everything moves. With 2, an offset stays and only what differs from it "
-                "moves. "
-                "More move finer detail on its own. By default 1 for files.")
-        .computed();
-    table.toggle("--invert", "Dark is mass", settings_.invert, "For drawings on white.").computed();
-    table
-        .choice("--common", "What both have", settings_.common,
-                {{Common::automatic, "auto", "Auto"},
-                 {Common::moves, "moves", "Moves"},
-                 {Common::stays, "stays", "Stays"}},
-                "The lesser of A and B can stay, as a background. By default it does in panoramas.")
-        .expert()
-        .computed();
-    table
-        .choice("--space", "Space", settings_.domain,
-                {{Domain::automatic, "auto", "Auto"},
-                 {Domain::flat, "flat", "Flat"},
-                 {Domain::sphere, "sphere", "Sphere"}},
-                "A sphere wraps a panorama around. By default, .hdr pictures twice as wide as high "
-                "are on one.")
-        .expert()
-        .computed();
-    table
-        .number("--particles", "Particles", settings_.particles, 100, 100'000,
-                "The most for each channel, band and sign. More are sharper and slower.")
-        .logarithmic()
-        .expert()
-        .computed();
-    table
-        .number("--size", "Pixels", settings_.size, 16, 8192,
-                "Pictures with a longer side are reduced to this.")
-        .logarithmic()
-        .expert()
-        .computed();
-    table.section("Value functions");
-    for (const int end : {0, 1}) {
-      table.point(fmt::format("--goal-{}", "ab"[end]), settings_.goals[end], 0.05, 0.95,
-                  "In the unit square, from its top left. You can also drag the knob.");
-      table.point(fmt::format("--obstacle-{}", "ab"[end]), settings_.obstacles[end], 0, 1,
-                  "Likewise.");
-    }
-  }
+  [[nodiscard]] viewer::Description describe() const override { return FieldControls::describe(); }
+  void declare(program::Parameters& table) override { controls_.declare(table, result_); }
 
   viewer::Job compute(const viewer::Request& request) override {
-    Settings settings = settings_;
+    Settings settings = controls_.settings;
     settings.request = request;
     return [this, settings](viewer::JobContext& context) { return run(settings, context); };
   }
 
   std::optional<viewer::Timeline> timeline() override {
-    return viewer::Timeline{&time_, result_ ? 1 : 0, false, 0.5};
+    return viewer::Timeline{&controls_.time, result_ ? 1 : 0, false, 0.5};
   }
 
   [[nodiscard]] std::vector<viewer::View> views() const override {
@@ -189,7 +80,7 @@ class FieldDemo final : public viewer::Demo {
       view.timeless = place == first || place == second;
       if (result_->settings.steers()) {
         view.note = fmt::format("{:.0f}% arrive", 100 * shown(place).arrivals());
-        const std::array<double, 2>& goal = settings_.goals[place / 2];
+        const std::array<double, 2>& goal = controls_.settings.goals[place / 2];
         if (place == first || place == second)
           view.handle = glm::vec3(goal[0] - 0.5, goal[1] - 0.5, 0);
       }
@@ -213,7 +104,7 @@ class FieldDemo final : public viewer::Demo {
 
   bool drag(int view, glm::vec3 handle) override {
     for (const int k : {0, 1})
-      settings_.goals[view / 2][k] =
+      controls_.settings.goals[view / 2][k] =
           std::clamp(std::round(100.0 * handle[k] + 50) / 100, 0.05, 0.95);
     return true;
   }
@@ -236,7 +127,7 @@ class FieldDemo final : public viewer::Demo {
 
   [[nodiscard]] std::function<void(const Progress&)> save(
       const std::filesystem::path& file) const override {
-    return [file, morph = result_->morph, time = time_](const Progress&) {
+    return [file, morph = result_->morph, time = controls_.time](const Progress&) {
       write_field(file, morph->at(time));
     };
   }
@@ -248,7 +139,12 @@ class FieldDemo final : public viewer::Demo {
     if (files.size() > 2 || (files.size() == 1 && !watched))
       throw InputError(fmt::format("give two files, not {}", files.size()));
     if (std::exchange(cached_size_, settings.size) != settings.size)
-      cache_.emplace([size = settings.size](const auto& file) { return read_field(file, size); });
+      cache_.emplace([size = settings.size](const auto& file) { return read_field(file, size); },
+                     [](const Field& field) {
+                       return field.kind == Field::Kind::array
+                                  ? Image()
+                                  : io::reduce_image(image_of(field), 128);
+                     });
     const auto loaded = cache_->load({files.begin(), files.end()}, context);
     if (context.progress.cancelled()) return Status::cancelled;
     Result result{settings};
@@ -276,7 +172,7 @@ class FieldDemo final : public viewer::Demo {
   }
 
   const Shown& shown(Place place) const {
-    const double time = place == first ? 0 : place == second ? 1 : time_;
+    const double time = place == first ? 0 : place == second ? 1 : controls_.time;
     auto& [made_for, one] = shown_[place];
     if (one && made_for == time) return *one;
     const FieldMorph& morph = drafting_ && result_->draft ? *result_->draft : *result_->morph;
@@ -289,8 +185,7 @@ class FieldDemo final : public viewer::Demo {
     return *one;
   }
 
-  Settings settings_;
-  double time_ = 0.5;
+  FieldControls controls_;
 
   std::optional<viewer::FileCache<Field>> cache_;  ///< Only jobs touch it.
   int cached_size_ = 0;

@@ -6,6 +6,7 @@
 
 #include "clips/samples.hpp"
 #include "clips/wipe.hpp"
+#include "intrinsic/controls.hpp"
 #include "intrinsic/preview.hpp"
 #include "intrinsic/stroke_file.hpp"
 #include "ot/io/output.hpp"
@@ -17,127 +18,22 @@ namespace {
 class IntrinsicDemo final : public viewer::Demo {
  public:
   [[nodiscard]] viewer::Description describe() const override {
-    std::vector<viewer::Format> formats = clip_formats();
-    formats.back().description =
-        "With no extension: a folder of both layers, and of the edited frames.";
-    std::rotate(formats.begin(), formats.end() - 1, formats.end());
-    formats.push_back(
-        {".json", "The strokes, to open again with the clip.", viewer::Format::Kind::data});
-    std::vector<std::string> extensions = clip_extensions();
-    extensions.emplace_back(".json");
-    return {
-        .usage =
-            {.name = "ot-intrinsic",
-             .summary = "Splits a photo or a clip into reflectance and shading, and edits them.",
-             .inputs = "INPUT [FOREGROUND MATTE] [STROKES.json]",
-             .inputs_help = "A picture, a video, numbered pictures or a folder of them. Two more "
-                            "are a clip to "
-                            "composite over it, and its matte. With none, a sample.",
-             .output_help =
-                 "Write a folder of reflectance and shading pictures, or the edited clip as .mp4, "
-                 ".mov, .mkv, .webm or pictures. Opens no window.",
-             .example = "ot-intrinsic street.mp4 strokes.json -o layers/"},
-        .title = "Intrinsic",
-        .tagline =
-            "Splits a photo or a clip into paint and light. Draw on it to correct or to edit.",
-        .inputs_title = "Clip",
-        .input_extensions = extensions,
-        .formats = formats,
-        .takes_clips = true,
-    };
+    return IntrinsicControls::describe();
   }
-
-  void declare(program::Parameters& table) override {
-    table.section("Brush");
-    table.choice("--brush", "Brush", brush_,
-                 {{Brush::reflectance, "reflectance", "Same reflectance"},
-                  {Brush::shading, "shading", "Same shading"},
-                  {Brush::paint, "paint", "Repaint"},
-                  {Brush::soften, "soften", "Soften shadows"}},
-                 "Draw the first over a shadow that is left in the reflectance, and the second "
-                 "over a pattern that is left in the shading.");
-    table
-        .number("--brush-size", "Size", brush_size_, 0.2, 15,
-                "The brush's radius, as a share of the picture.")
-        .unit("%")
-        .logarithmic();
-    const auto paints = [this] { return brush_ == Brush::paint; };
-    table
-        .number("--hue", "Hue", paint_.x, 0, 359,
-                "Of the paint, in degrees: 0 is red, 120 green and 240 blue.")
-        .when(paints);
-    table.number("--saturation", "Saturation", paint_.y, 0, 1, "Of the paint.").when(paints);
-    table.number("--value", "Brightness", paint_.z, 0, 1, "Of the paint.").when(paints);
-    IntrinsicOptions& options = job_.options;
-    table.section("Layers");
-    table
-        .number("--edge", "Edge", options.edge, 0.005, 0.5,
-                "Steps of brightness below this are shading. Raise it for sharp shadows, and lower "
-                "it for faint patterns.")
-        .logarithmic()
-        .computed();
-    table
-        .number("--chroma", "Colour edge", options.chroma, 0.002, 0.3,
-                "Steps of colour above this are reflectance.")
-        .logarithmic()
-        .computed();
-    table
-        .number("--nonlocal", "Like colours", options.nonlocal, 0, 10,
-                "How strongly like colours anywhere are given like reflectance.")
-        .computed();
-    table
-        .number("--temporal", "Steadiness", options.temporal, 0, 10,
-                "How strongly the reflectance is held to the frame before.")
-        .computed();
-    table.section("Edit");
-    table
-        .number("--soften", "Soften", soften_, 0, 5,
-                "Blurs the shadows by this share of the picture: everywhere, or under the soften "
-                "brush if you have used it.")
-        .unit("%")
-        .computed();
-    table.section("Model");
-    table
-        .number("--sparsity", "Sparsity", options.sparsity, 0.1, 1,
-                "The p of the reflectance's prior. Lower parts the layers more sharply.")
-        .expert()
-        .computed();
-    table
-        .number("--smoothness", "Smoothness", options.smoothness, 0, 2,
-                "Higher flattens the shading.")
-        .expert()
-        .computed();
-    table
-        .number("--reach", "Reach", options.reach, 0, 500,
-                "How long a stroke on a layer acts after its own frame.")
-        .unit("frames")
-        .expert()
-        .computed();
-    table
-        .toggle("--spread", "Spread", options.spreads,
-                "Strokes on a layer also act on patches like those under them.")
-        .expert()
-        .computed();
-    files_.declare(table);
-    table
-        .toggle("--float", "Float layers", job_.writes_floats,
-                "Write the layers as OpenEXR in linear light, in place of 16-bit PNG.")
-        .expert();
-    playhead_.declare(table, false);
-  }
+  void declare(program::Parameters& table) override { controls_.declare(table); }
 
   viewer::Job compute(const viewer::Request& request) override {
-    Splitting job = job_;
-    job.softening = soften_ / 100;
-    job.crf = files_.crf;
+    Splitting job = controls_.job;
+    job.softening = controls_.soften / 100;
+    job.crf = controls_.files.crf;
     program::Paths paths;
     for (const auto& path : request.inputs)
       (io::extension(path) == ".json" ? job.stroke_files : paths).push_back(path);
     const std::filesystem::path name = paths.empty() ? "" : paths[0];
     // Strokes wait with the clip that they were drawn on.
-    return [this, job, paths, name, request, drawn = drawn_[name], fps = files_.fps,
-            from = playhead_.from,
-            shown = static_cast<int>(playhead_.time)](viewer::JobContext& context) mutable {
+    return [this, job, paths, name, request, drawn = drawn_[name], fps = controls_.files.fps,
+            from = controls_.playhead.from, shown = static_cast<int>(controls_.playhead.time)](
+               viewer::JobContext& context) mutable {
       if (paths.size() > 3 || (paths.size() == 2 && !request.wants_preview))
         throw InputError(
             fmt::format("give one clip, or a background, a foreground and its matte, not {} clips",
@@ -162,22 +58,22 @@ class IntrinsicDemo final : public viewer::Demo {
                               context.publish([this, preview, cuts, name, inputs = request.inputs] {
                                 std::tie(preview_, whole_cuts_, done_, clip_name_, inputs_) =
                                     std::tie(preview, cuts, preview->job, name, inputs);
-                                playhead_.follow(preview->stretch,
-                                                 preview->job.sources[0]->clip.frames);
+                                controls_.playhead.follow(preview->stretch,
+                                                          preview->job.sources[0]->clip.frames);
                               });
                             });
     };
   }
 
   std::optional<viewer::Timeline> timeline() override {
-    if (!preview_) return viewer::Timeline{&playhead_.time, 0};
+    if (!preview_) return viewer::Timeline{&controls_.playhead.time, 0};
     viewer::Film film{.fps = done_.sources[0]->fps, .cuts = preview_->cuts};
     for (const Stroke& stroke : done_.strokes) {
       if (const std::int64_t place = stroke.frame - preview_->stretch.first;
           place >= 0 && place < preview_->stretch.count)
         film.notches.push_back(static_cast<int>(place));
     }
-    return playhead_.timeline(std::move(film));
+    return controls_.playhead.timeline(std::move(film));
   }
 
   [[nodiscard]] std::vector<viewer::View> views() const override {
@@ -198,11 +94,14 @@ class IntrinsicDemo final : public viewer::Demo {
 
   bool paint(int /*view*/, glm::vec2 from, glm::vec2 to) override {
     std::vector<Stroke>& drawn = drawn_[clip_name_];
-    const std::int64_t frame = preview_->stretch.first + static_cast<std::int64_t>(playhead_.time);
+    const std::int64_t frame =
+        preview_->stretch.first + static_cast<std::int64_t>(controls_.playhead.time);
     if (from == to || drawn.empty() || drawn.back().frame != frame) {
-      const glm::vec3 colour = glm::rgbColor(glm::vec3(paint_));
-      drawn.push_back(
-          {brush_, frame, static_cast<float>(brush_size_ / 100), {colour.r, colour.g, colour.b}});
+      const glm::vec3 colour = glm::rgbColor(glm::vec3(controls_.paint));
+      drawn.push_back({controls_.brush,
+                       frame,
+                       static_cast<float>(controls_.brush_size / 100),
+                       {colour.r, colour.g, colour.b}});
     }
     const Eigen::Vector2f point(to.x * preview_->stretch.height / preview_->stretch.width + 0.5F,
                                 to.y + 0.5F);
@@ -246,8 +145,8 @@ class IntrinsicDemo final : public viewer::Demo {
       const std::filesystem::path& file) const override {
     if (whole_cuts_) return [](const Progress&) {};
     Splitting job = done_;
-    job.crf = files_.crf;
-    job.writes_floats = job_.writes_floats;
+    job.crf = controls_.files.crf;
+    job.writes_floats = controls_.job.writes_floats;
     const auto saved = std::make_shared<Saved>();
     if (io::extension(file) == ".json" && drawn_.contains(clip_name_)) {
       saved->strokes = drawn_.at(clip_name_);
@@ -278,20 +177,14 @@ class IntrinsicDemo final : public viewer::Demo {
 
   /// The frame that is shown, or until that is known, the last before it that is.
   [[nodiscard]] const LayersPreview::Moment& moment() const {
-    std::size_t index = playhead_.index(preview_->moments.size());
+    std::size_t index = controls_.playhead.index(preview_->moments.size());
     while (!preview_->moments[index][0]) --index;
     return preview_->moments[index];
   }
 
-  Splitting job_;
-  double soften_ = 0;
-  Brush brush_ = Brush::reflectance;
-  double brush_size_ = 2;
-  glm::dvec3 paint_{350, 0.7, 0.85};
+  IntrinsicControls controls_;
   std::map<std::filesystem::path, std::vector<Stroke>> drawn_;  ///< By clip.
   mutable std::map<std::filesystem::path, std::shared_ptr<Saved>> saved_;
-  FileSettings files_;
-  Playhead playhead_;
 
   // Only jobs touch these three.
   Sources sources_;

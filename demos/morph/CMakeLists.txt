@@ -1,3 +1,3 @@
 ot_demo(ot-morph
-  SOURCES builder.cpp main.cpp looks.cpp renderer.cpp samples.cpp
+  SOURCES controls.cpp builder.cpp main.cpp looks.cpp renderer.cpp samples.cpp
   LIBRARIES ot::morph ot::mesh_io TBB::tbb)

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "morph/builder.hpp"
+#include "morph/controls.hpp"
 #include "morph/renderer.hpp"
 #include "ot/io/mesh.hpp"
 #include "ot/io/numbered.hpp"
@@ -48,81 +49,12 @@ void write_sequence(const std::filesystem::path& pattern, const Scene& scene, in
 
 class MorphDemo final : public viewer::Demo {
  public:
-  [[nodiscard]] viewer::Description describe() const override {
-    constexpr auto data = Format::Kind::data;
-    return {
-        .usage = {.name = "ot-morph",
-                  .summary =
-                      "Morphs shapes of any genus into each other, along matched power cells.",
-                  .inputs = "A B [C]",
-                  .inputs_help =
-                      "Meshes in any units (.obj, .off, .ply, .stl), or pictures of flat "
-                      "shapes. One alone becomes a ball. With none, a sample.",
-                  .output_help =
-                      "Write the surface at --time in A's units as .obj, .ply, .stl or "
-                      ".off, a sequence such as frames/%04d.obj, a .png, or the whole morph "
-                      "as .mp4, .gif or frames/%04d.png. Opens no window.",
-                  .example = "ot-morph cow.obj duck.stl -t 0.4 --cells 20000 -o between.obj"},
-        .title = "Morph",
-        .tagline = "Moves a shape's volume to another, tearing and joining where it must.",
-        .inputs_title = "Shapes",
-        .input_extensions = figure_extensions(),
-        .formats = {{".obj", "The closed surface. With %04d in the name, a sequence.", data, true},
-                    {".ply", "The same, in a smaller file.", data, true},
-                    {".stl", "The same, for 3-D printing.", data, true},
-                    {".off", "", data, true},
-                    {".png", "A picture of the first view.", Format::Kind::picture},
-                    {".mp4", "The whole morph.", Format::Kind::video},
-                    {".gif", "The whole morph.", Format::Kind::video}},
-    };
-  }
-
-  void declare(program::Parameters& table) override {
-    table.section("Morph");
-    table
-        .choice("--sample", "Sample", settings_.sample,
-                {{Sample::torus, "torus", "Torus"},
-                 {Sample::animals, "animals", "Animals"},
-                 {Sample::knot, "knot", "Knot"},
-                 {Sample::three, "three", "Three"},
-                 {Sample::flat, "flat", "Flat"}},
-                "What is shown with no files: a sphere and a torus, real models, three shapes, or "
-                "flat ones.")
-        .computed()
-        .when([this] { return !scene_ || scene_->files.empty(); });
-    table.number("-t,--time", "", time_, 0, 3,
-                 "0 is A and 1 is B; with three shapes 2 is C, and 3 is A again. By default, the "
-                 "middle of all.");
-    table.weights("--weights", weights_, "One for each shape. They override --time.");
-    table
-        .number("--cells", "Cells", settings_.cells, 1, 200'000,
-                "How many pieces of equal volume travel. More follow thin parts and tears more "
-                "closely.")
-        .logarithmic()
-        .computed();
-    table
-        .number("--rounds", "Rounds", settings_.rounds, 0, 30,
-                "How often each shape's cells adapt to the other's. More give cleaner tears.")
-        .expert()
-        .computed();
-    table
-        .number("--detail", "Detail", settings_.detail, 32, MorphShape::max_detail,
-                "Samples of the surface along a shape's diagonal.")
-        .logarithmic()
-        .expert()
-        .computed();
-    table
-        .number("--frames", "Meshes", frames_, 2, 10'000,
-                "How many a numbered sequence of meshes has.")
-        .logarithmic()
-        .expert();
-    declare_view(table);
-    declare_placement(table);
-  }
+  [[nodiscard]] viewer::Description describe() const override { return MorphControls::describe(); }
+  void declare(program::Parameters& table) override { controls_.declare(table, scene_); }
 
   viewer::Job compute(const viewer::Request& request) override {
     wake_ = request.wake;
-    MorphSettings settings = settings_;
+    MorphSettings settings = controls_.settings;
     settings.request = request;
     if (!scene_) check_blend(request);
     return [this, settings](viewer::JobContext& context) {
@@ -134,10 +66,11 @@ class MorphDemo final : public viewer::Demo {
 
   std::optional<viewer::Timeline> timeline() override {
     const int shapes = scene_ ? scene_->count() : 0;
-    return viewer::Timeline{&time_, shapes == 2 ? 1 : shapes, shapes == 3, 0, !weights_.empty()};
+    return viewer::Timeline{&controls_.time, shapes == 2 ? 1 : shapes, shapes == 3, 0,
+                            !controls_.weights.empty()};
   }
 
-  void follow_time() override { weights_.clear(); }
+  void follow_time() override { controls_.weights.clear(); }
 
   [[nodiscard]] std::vector<View> views() const override {
     std::vector<View> all;
@@ -181,11 +114,11 @@ class MorphDemo final : public viewer::Demo {
     const std::vector<Show> main = shown();
     const int input = view - static_cast<int>(main.size());
     if (input == 3) return renderer_->draw_triangle(*scene_, frame);
-    if (input >= 0) return renderer_->draw_input(scene_, input, style_, frame);
+    if (input >= 0) return renderer_->draw_input(scene_, input, controls_.style, frame);
     if (main[view] == Show::surface)
-      return renderer_->draw_transport(scene_, weights(), style_, frame);
+      return renderer_->draw_transport(scene_, weights(), controls_.style, frame);
     if (main[view] == Show::blend) return renderer_->draw_blend(scene_, weights(), frame);
-    renderer_->draw_cells(scene_, weights(), style_, cell_style_, frame);
+    renderer_->draw_cells(scene_, weights(), controls_.style, controls_.cell_style, frame);
   }
 
   void refresh() override {
@@ -193,8 +126,8 @@ class MorphDemo final : public viewer::Demo {
   }
 
   bool drag(int /*view*/, glm::vec3 handle) override {
-    weights_ = viewer::weights_at(handle, 3);
-    for (double& weight : weights_) weight = std::round(weight * 1000) / 1000;
+    controls_.weights = viewer::weights_at(handle, 3);
+    for (double& weight : controls_.weights) weight = std::round(weight * 1000) / 1000;
     return false;
   }
 
@@ -218,115 +151,48 @@ class MorphDemo final : public viewer::Demo {
 
   [[nodiscard]] std::function<void(const Progress&)> save(
       const std::filesystem::path& file) const override {
-    return [file, scene = scene_, now = weights(), frames = frames_](const Progress& progress) {
+    return [file, scene = scene_, now = weights(),
+            frames = controls_.frames](const Progress& progress) {
       if (io::frame_path(file, 1)) return write_sequence(file, *scene, frames, progress);
       io::write_mesh(file, surface_at(*scene, now));
     };
   }
 
  private:
-  void declare_view(program::Parameters& table) {
-    const auto has_cells = [this] { return view_ != 0; };
-    table.section("View");
-    table.choice("--view", "Show", view_,
-                 {{0, "surface", "Surface"}, {1, "cells", "Cells"}, {2, "both", "Both"}},
-                 "The smooth surface, or the power cells that carry it.");
-    table
-        .number("--explode", "Explode", cell_style_.explode, 0, 2,
-                "Parts the cells from each other.")
-        .when(has_cells);
-    table
-        .number("--cut", "Cut away", cell_style_.cut, 0, 1,
-                "Takes this share of the cells' depth from the front.")
-        .when([this, has_cells] { return has_cells() && !(scene_ && scene_->flat()); });
-    table.toggle("--colours", "Colours", style_.coloured,
-                 "Each piece keeps the colour that it has in the first shape.");
-    table.toggle("--tears", "Tears", style_.tears,
-                 "Marks in red the surface that is inside another shape: where it tears or joins.");
-    table.toggle("--compare", "Compare", compare_,
-                 "Shows the blend of the shapes' distance fields, in which nothing travels.");
-    table
-        .choice("--up", "Up", settings_.up, viewer::up_options(),
-                "The axis that points up in the first shape.")
-        .expert()
-        .computed();
-  }
-
-  void declare_placement(program::Parameters& table) {
-    table.section("Placement");
-    table
-        .choice("--align", "Align", settings_.alignment,
-                {{Alignment::size, "size", "Same size"},
-                 {Alignment::volume, "volume", "Same volume"},
-                 {Alignment::centre, "centre", "Centre only"},
-                 {Alignment::none, "none", "None"}},
-                "Moves the later shapes to the first one's centre and scales them to it, or leaves "
-                "them where they are.")
-        .computed();
-    table
-        .number("--apart", "Apart", settings_.apart, -4, 4,
-                "Then moves each along x, by this many lengths of the first shape.")
-        .computed();
-    for (int shape = 0; shape < 2; ++shape) {
-      for (const int axis : {1, 0, 2}) {
-        const std::string which = shape == 0 ? "" : "-c";
-        program::Parameter& turn =
-            table
-                .number(fmt::format("--turn{}-{}", which, "xyz"[axis]),
-                        fmt::format("Turn {} {}", "BC"[shape], "xyz"[axis]),
-                        settings_.turns[shape][axis], -180, 180,
-                        fmt::format("Turns the {} shape about this axis. Flat shapes turn about z.",
-                                    shape == 0 ? "second" : "third"))
-                .unit("degrees")
-                .computed()
-                .when([=, this] {
-                  return scene_ && shape + 1 < scene_->count() && (axis == 2 || !scene_->flat());
-                });
-        if (shape > 0) turn.expert();
-      }
-    }
-  }
-
   /// Before any work.
   void check_blend(const viewer::Request& request) const {
     const std::size_t shapes = request.inputs.empty()
-                                   ? sample_sources(settings_.sample).size()
+                                   ? sample_sources(controls_.settings.sample).size()
                                    : std::max<std::size_t>(request.inputs.size(), 2);
-    program::check_weights(weights_, shapes, "shapes");
-    if (shapes == 2 && time_ > 1)
+    program::check_weights(controls_.weights, shapes, "shapes");
+    if (shapes == 2 && controls_.time > 1)
       throw InputError(
-          fmt::format("--time takes a number from 0 to 1 with two shapes, not {}", time_));
+          fmt::format("--time takes a number from 0 to 1 with two shapes, not {}", controls_.time));
   }
 
   void install(const ScenePointer& scene) {
-    const bool recounted =
-        scene_ ? scene_->count() != scene->count() : time_ < 0 && weights_.empty();
-    if (recounted) weights_.assign(scene->count() == 3 ? 3 : 0, 1);
-    if (recounted || time_ < 0) time_ = 0.5;
+    const bool recounted = scene_ ? scene_->count() != scene->count()
+                                  : controls_.time < 0 && controls_.weights.empty();
+    if (recounted) controls_.weights.assign(scene->count() == 3 ? 3 : 0, 1);
+    if (recounted || controls_.time < 0) controls_.time = 0.5;
     scene_ = scene;
   }
 
   [[nodiscard]] glm::vec3 weights() const {
-    if (weights_.empty()) return weights_at_time(time_, scene_->count());
-    const glm::dvec3 given(weights_[0], weights_[1], weights_.size() > 2 ? weights_[2] : 0);
+    if (controls_.weights.empty()) return weights_at_time(controls_.time, scene_->count());
+    const glm::dvec3 given(controls_.weights[0], controls_.weights[1],
+                           controls_.weights.size() > 2 ? controls_.weights[2] : 0);
     return given / (given.x + given.y + given.z);
   }
 
   [[nodiscard]] std::vector<Show> shown() const {
-    std::vector<Show> all{view_ == 1 ? Show::cells : Show::surface};
-    if (view_ == 2) all.push_back(Show::cells);
-    if (compare_) all.push_back(Show::blend);
+    std::vector<Show> all{controls_.view == 1 ? Show::cells : Show::surface};
+    if (controls_.view == 2) all.push_back(Show::cells);
+    if (controls_.compare) all.push_back(Show::blend);
     return all;
   }
 
-  MorphSettings settings_;
-  double time_ = -1;
-  std::vector<double> weights_;  ///< If there are any, they count and the time does not.
-  int frames_ = 31;
-  int view_ = 0;
-  bool compare_ = true;
-  Style style_;
-  CellStyle cell_style_;
+  MorphControls controls_;
 
   SceneBuilder builder_;  ///< Only jobs touch it.
   ScenePointer scene_;

@@ -73,7 +73,7 @@ class PaletteDemo final : public viewer::Demo {
         .number("--share", "Share", settings_.share, 0.05, 1,
                 "With --method partial: how much of the reference's palette is used.")
         .computed()
-        .when([this] { return settings_.method == Method::partial; });
+        .is_for("--method partial", [this] { return settings_.method == Method::partial; });
     table.weights("--weights", options.weights,
                   "One for each reference. By default, those that suit the photo best.");
     table.section("Transport");

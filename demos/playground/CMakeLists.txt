@@ -1,3 +1,3 @@
 ot_demo(ot-playground
-  SOURCES distributions.cpp figures.cpp lab.cpp main.cpp
+  SOURCES controls.cpp distributions.cpp figures.cpp lab.cpp main.cpp
   LIBRARIES ot::comparison)

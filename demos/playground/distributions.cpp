@@ -116,6 +116,16 @@ Grid fitted(const Grid& grid, const std::vector<std::size_t>& shape) {
   return {shape, {values.data(), values.data() + values.size()}};
 }
 
+Image thumbnail_of(const Grid& grid) {
+  if (grid.shape.size() < 2) return {};
+  constexpr int side = 64;
+  const Grid small = fitted(grid, {side, side});
+  Image image(side, side);
+  for (std::size_t i = 0; i < image.pixels.size(); ++i)
+    image.pixels[i] = i % 4 == 3 ? 1 : static_cast<float>(small.values[i / 4]);
+  return image;
+}
+
 void draw_strokes(Grid& grid, int slot, std::span<const double> strokes) {
   const double cell = 1 / static_cast<double>(grid.shape.back());
   for (; !strokes.empty(); strokes = strokes.subspan(stroke_size)) {

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <span>
 
+#include "ot/core/image.hpp"
 #include "ot/core/measure.hpp"
 
 namespace ot::demo {
@@ -20,6 +21,9 @@ Grid read_distribution(const std::filesystem::path& file);
 
 /// Averaged or interpolated to fill a line, or to fit in the middle of a square.
 Grid fitted(const Grid& grid, const std::vector<std::size_t>& shape);
+
+/// Empty for a distribution on a line.
+Image thumbnail_of(const Grid& grid);
 
 /// The numbers of a stroke: its slot, the x and y of both its ends from 0 to 1 with y down, its
 /// radius, and 1 to add mass or 0 to take it away. On a line a stroke sets the heights under it.

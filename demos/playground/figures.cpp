@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <glm/gtc/matrix_transform.hpp>
 
+#include "viewer/lettering.hpp"
 #include "viewer/polygon.hpp"
 
 namespace ot::demo {
@@ -279,6 +280,17 @@ void Figures::draw_plot(const Results& results, const viewer::Frame& frame) {
     viewer::add_path(segments, points, colour, 0.005F);
   }
   lines_.draw(segments, frame);
+}
+
+void Figures::draw_label(std::string_view text, glm::vec2 tile, const viewer::Frame& frame) {
+  const float pixels =
+      std::abs((frame.projection * frame.view)[0][0]) * static_cast<float>(frame.pixels.x) / 2;
+  const Image label =
+      viewer::lettering(text, std::clamp(static_cast<int>(tile.x * pixels / 14), 16, 36));
+  const glm::vec2 size = glm::vec2(label.width, label.height) / pixels;
+  viewer::Frame corner = frame;
+  corner.view = glm::translate(frame.view, {(size - tile) / 2.0F, 0});
+  pictures_.draw(viewer::gl::Texture(label), size, corner);
 }
 
 void Figures::draw_polygon(int corners, const viewer::Frame& frame) {

@@ -29,6 +29,8 @@ class Figures {
                  const viewer::Frame& frame);
   void draw_grid(const Results& results, const Trial* trial, const viewer::Frame& frame);
   void draw_plot(const Results& results, const viewer::Frame& frame);
+  /// In the top left corner of a tile.
+  void draw_label(std::string_view text, glm::vec2 tile, const viewer::Frame& frame);
   void draw_polygon(int corners, const viewer::Frame& frame);
 
  private:

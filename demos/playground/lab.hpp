@@ -104,7 +104,7 @@ class Lab {
   static void complete(Kept& kept, const Results& results, const Settings& settings,
                        const Progress& progress);
 
-  viewer::FileCache<Grid> files_{read_distribution};
+  viewer::FileCache<Grid> files_{read_distribution, thumbnail_of};
   Results last_;
   std::map<Technique, Kept> kept_;
 };

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "ot/io/array.hpp"
-#include "ot/io/image.hpp"
+#include "playground/controls.hpp"
 #include "playground/figures.hpp"
 #include "viewer/polygon.hpp"
 
@@ -14,101 +14,33 @@ namespace {
 using viewer::Format;
 using viewer::View;
 
-std::string letter_of(int slot) {
-  return {static_cast<char>('A' + slot)};
+std::string label_of(Technique technique) {
+  return technique == Technique::semidiscrete ? "Semi-discrete" : name_of(technique).label;
 }
 
 class Playground final : public viewer::Demo {
  public:
   [[nodiscard]] viewer::Description describe() const override {
-    std::vector<std::string> extensions = io::image_extensions();
-    extensions.insert(extensions.end(), {".npy", ".csv", ".tsv", ".txt"});
-    return {
-        .usage = {.name = "ot-playground",
-                  .summary = "Interpolates distributions by every method, side by side.",
-                  .inputs = "A B [C [D]]",
-                  .inputs_help = "Pictures, or arrays of masses with 1 or 2 dimensions. With none, "
-                                 "those that --a to --d pick.",
-                  .output_help = "Write the methods' views as .png, .mp4 or .gif, or their masses "
-                                 "as .npy, with a first axis for the "
-                                 "methods. Opens no window.",
-                  .example = "ot-playground duck.png star.png --methods linear,exact,fluid -t 0.3 "
-                             "-o between.png"},
-        .title = "Playground",
-        .tagline = "Draw two distributions, and see how each method gets from one to the other.",
-        .inputs_title = "Distributions",
-        .input_extensions = extensions,
-        .formats = {{".png", "The methods' views, side by side.", Format::Kind::picture},
-                    {".npy", "Each method's masses.", Format::Kind::data},
-                    {".mp4", "The views through time.", Format::Kind::video},
-                    {".gif", "The views through time.", Format::Kind::video}},
-        .uses_device = true,
-    };
+    return PlaygroundControls::describe();
   }
-
-  void declare(program::Parameters& table) override {
-    declare_inputs(table);
-    table.section("Methods");
-    program::Parameter::Several methods{&settings_.techniques};
-    for (const TechniqueName& name : technique_names) {
-      methods.names.emplace_back(name.flag);
-      methods.labels.emplace_back(name.label);
-    }
-    table
-        .several(
-            "--methods", "Methods", methods,
-            "Which to compare. Cells are semi-discrete transport. The last three move the "
-            "Gaussians that fit the inputs: by "
-            "transport, the Fisher metric and the e-connection. Fluid and Fisher need two inputs.")
-        .computed();
-    table
-        .choice("--show", "Show", settings_.show,
-                {{Show::interpolation, "interpolation", "Interpolation"},
-                 {Show::plan, "plan", "Plan from A to B"},
-                 {Show::convergence, "convergence", "Convergence"},
-                 {Show::grid, "grid", "Grid of barycenters"}},
-                "The distribution on the way, where each method sends the mass, how fast it "
-                "settles, or many weights at once.")
-        .computed();
-    table.number("-t,--time", "", time_, 0, 1, "Between two distributions.");
-    table.weights("--weights", settings_.weights, "For three or four. By default they are equal.");
-    table
-        .number("--blur", "Blur", settings_.options.blur, 0.5, 20,
-                "Of the entropic and debiased methods.")
-        .unit("cells")
-        .logarithmic()
-        .computed();
-    table
-        .number("--points", "Points", settings_.options.points, 10, 50'000,
-                "How many the sliced and semi-discrete methods move.")
-        .logarithmic()
-        .expert()
-        .computed();
-    table
-        .number("--size", "Size", settings_.size, 8, 1024,
-                "Along a side: at most 256 in the plane. By default 64, or 256 on a line, or that "
-                "of small files.")
-        .unit("cells")
-        .logarithmic()
-        .expert()
-        .computed();
-  }
+  void declare(program::Parameters& table) override { controls_.declare(table, results_); }
 
   viewer::Job compute(const viewer::Request& request) override {
     // Picking anew wipes what was drawn there.
-    const bool all = results_ && (asked_.dimension != settings_.dimension ||
+    const bool all = results_ && (asked_.dimension != controls_.settings.dimension ||
                                   request.inputs != asked_.request.inputs);
     std::vector<double> strokes;
-    for (auto at = settings_.strokes.begin(); results_ && at != settings_.strokes.end();
-         at += stroke_size) {
+    for (auto at = controls_.settings.strokes.begin();
+         results_ && at != controls_.settings.strokes.end(); at += stroke_size) {
       const int slot = std::min(static_cast<int>(*at), 3);
-      if (!all && asked_.presets[slot] == settings_.presets[slot])
+      if (!all && asked_.presets[slot] == controls_.settings.presets[slot])
         strokes.insert(strokes.end(), at, at + stroke_size);
     }
-    if (results_) settings_.strokes = strokes;
-    settings_.request = request;
-    asked_ = settings_;
-    return [this, settings = settings_](viewer::JobContext& context) {
+    if (results_ && strokes != controls_.settings.strokes)
+      drawings_.push_back(std::exchange(controls_.settings.strokes, strokes));
+    controls_.settings.request = request;
+    asked_ = controls_.settings;
+    return [this, settings = controls_.settings](viewer::JobContext& context) {
       return lab_.run(settings, context, [&](const Results& results) {
         context.publish([this, results] { install(results); });
       });
@@ -116,10 +48,11 @@ class Playground final : public viewer::Demo {
   }
 
   std::optional<viewer::Timeline> timeline() override {
-    const bool moves = settings_.show == Show::interpolation
-                           ? results_ && results_->count() == 2
-                           : settings_.show == Show::plan && results_ && !results_->on_line();
-    return viewer::Timeline{&time_, moves ? 1 : 0};
+    const bool moves =
+        controls_.settings.show == Show::interpolation
+            ? results_ && results_->count() == 2
+            : controls_.settings.show == Show::plan && results_ && !results_->on_line();
+    return viewer::Timeline{&controls_.time, moves ? 1 : 0};
   }
 
   /// The inputs, the weights if there are more than two, the methods, and those again as one
@@ -135,13 +68,14 @@ class Playground final : public viewer::Demo {
                      .paintable = true});
     }
     if (results_->count() > 2) {
-      const bool fresh = std::ssize(settings_.weights) == results_->count();
-      View& view = all.emplace_back(View{
-          .label = "Weights",
-          .note = "drag the knob",
-          .size = {2.3F * tile_size(*results_), 0},
-          .timeless = true,
-          .handle = glm::vec3(viewer::place_of(fresh ? settings_.weights : results_->weights), 0)});
+      const bool fresh = std::ssize(controls_.settings.weights) == results_->count();
+      View& view = all.emplace_back(
+          View{.label = "Weights",
+               .note = "drag the knob",
+               .size = {2.3F * tile_size(*results_), 0},
+               .timeless = true,
+               .handle = glm::vec3(
+                   viewer::place_of(fresh ? controls_.settings.weights : results_->weights), 0)});
       for (int k = 0; k < results_->count(); ++k) {
         std::vector<double> corner(results_->count(), 0);
         corner[k] = 1;
@@ -150,7 +84,7 @@ class Playground final : public viewer::Demo {
       }
     }
     const float height = results_->on_line() ? 3.4F : 2.9F;
-    if (settings_.show == Show::convergence) {
+    if (controls_.settings.show == Show::convergence) {
       all.push_back({.label = "Convergence",
                      .note = "L1 distance of the middle from that of a longer run, by time taken",
                      .size = {plot_size, 0},
@@ -159,8 +93,7 @@ class Playground final : public viewer::Demo {
                      .captions = plot_captions(*results_)});
     } else {
       for (const Technique technique : results_->techniques) {
-        all.push_back({.label = technique == Technique::semidiscrete ? "Semi-discrete"
-                                                                     : name_of(technique).label,
+        all.push_back({.label = label_of(technique),
                        .note = note_of(technique),
                        .size = {method_size(), 0},
                        .band = 1,
@@ -185,16 +118,19 @@ class Playground final : public viewer::Demo {
       part.view = glm::translate(
           frame.view, {(glm::vec2(tile) - glm::vec2(tiles - 1) / 2.0F) * pitch * method_size(), 0});
       draw_method(k, part);
+      if (controls_.settings.show != Show::convergence)
+        figures_->draw_label(label_of(results_->techniques[k]), method_size(), part);
     }
   }
 
   bool drag(int /*view*/, glm::vec3 handle) override {
-    settings_.weights = viewer::weights_at(handle, results_->count());
-    for (double& weight : settings_.weights) weight = std::round(weight * 1000) / 1000;
+    controls_.settings.weights = viewer::weights_at(handle, results_->count());
+    for (double& weight : controls_.settings.weights) weight = std::round(weight * 1000) / 1000;
     return true;
   }
 
   bool paint(int view, glm::vec2 from, glm::vec2 to) override {
+    if (from == to) drawings_.push_back(controls_.settings.strokes);
     std::vector<double> stroke{1.0 * results_->slots[view]};
     for (const glm::vec2 end : {from, to}) {
       const glm::dvec2 place =
@@ -202,9 +138,16 @@ class Playground final : public viewer::Demo {
           500.0;
       stroke.insert(stroke.end(), {place.x, place.y});
     }
-    stroke.insert(stroke.end(), {brush_, erases_ ? 0.0 : 1.0});
-    settings_.strokes.insert(settings_.strokes.end(), stroke.begin(), stroke.end());
+    stroke.insert(stroke.end(), {controls_.brush, controls_.erases ? 0.0 : 1.0});
+    controls_.settings.strokes.insert(controls_.settings.strokes.end(), stroke.begin(),
+                                      stroke.end());
     return true;
+  }
+
+  [[nodiscard]] bool can_undo() const override { return !drawings_.empty(); }
+  void undo() override {
+    controls_.settings.strokes = std::move(drawings_.back());
+    drawings_.pop_back();
   }
 
   [[nodiscard]] std::vector<viewer::Card> cards() const override { return results_->cards; }
@@ -231,7 +174,7 @@ class Playground final : public viewer::Demo {
 
   [[nodiscard]] std::function<void(const Progress&)> save(
       const std::filesystem::path& file) const override {
-    return [file, results = *results_, time = time_](const Progress& progress) {
+    return [file, results = *results_, time = controls_.time](const Progress& progress) {
       const Vector weights = results.count() == 2
                                  ? Vector{{1 - time, time}}
                                  : Vector(Vector::Map(results.weights.data(), results.count()));
@@ -255,45 +198,13 @@ class Playground final : public viewer::Demo {
   /// From one tile of an exported picture to the next, in tiles.
   static constexpr float pitch = 1.02F;
 
-  void declare_inputs(program::Parameters& table) {
-    table.section("Pick and draw");
-    const auto has_file = [this](std::size_t slot) {
-      return results_ && results_->files.size() > (slot < 2 ? slot : 0);
-    };
-    table
-        .choice("--dimension", "Space", settings_.dimension, {{1, "1", "Line"}, {2, "2", "Plane"}},
-                "Of the picked distributions. Changing it wipes what you drew.")
-        .computed()
-        .when([has_file] { return !has_file(0); });
-    for (int slot = 0; slot < 4; ++slot) {
-      std::vector<program::Option<Preset>> presets{
-          {Preset::bump, "bump", "Narrow bump"},    {Preset::wide, "wide", "Wide bump"},
-          {Preset::slant, "slant", "Slanted bump"}, {Preset::twins, "twins", "Two bumps"},
-          {Preset::disc, "disc", "Disc"},           {Preset::ring, "ring", "Ring"},
-          {Preset::cross, "cross", "Cross"},        {Preset::star, "star", "Star"},
-          {Preset::blank, "blank", "Blank"}};
-      if (slot >= 2) presets.insert(presets.begin(), {Preset::none, "none", "None"});
-      table
-          .choice(fmt::format("--{:c}", 'a' + slot), letter_of(slot), settings_.presets[slot],
-                  presets, "A shape to start from. Picking one wipes what you drew.")
-          .computed()
-          .when([has_file, slot] { return !has_file(slot); });
-    }
-    table.choice("--tool", "Tool", erases_, {{false, "draw", "Draw"}, {true, "erase", "Erase"}},
-                 "What a drag on a distribution does.");
-    table.number("--brush", "Brush", brush_, 0.01, 0.2, "Its radius, as a share of the side.")
-        .logarithmic();
-    table.weights("--strokes", settings_.strokes,
-                  "What is drawn. Each stroke is its distribution from 0, x and y of both ends "
-                  "from 0 to 1, its radius, and 1 to draw or 0 to erase.");
-  }
-
   void install(const Results& results) {
     // Two weights are a time.
-    if (!results_ && results.count() == 2 && settings_.weights.size() == 2)
-      time_ = settings_.weights[1] / (settings_.weights[0] + settings_.weights[1]);
-    if (results.count() == 2 || std::ssize(settings_.weights) != results.count())
-      settings_.weights.clear();
+    if (!results_ && results.count() == 2 && controls_.settings.weights.size() == 2)
+      controls_.time = controls_.settings.weights[1] /
+                       (controls_.settings.weights[0] + controls_.settings.weights[1]);
+    if (results.count() == 2 || std::ssize(controls_.settings.weights) != results.count())
+      controls_.settings.weights.clear();
     results_ = results;
   }
 
@@ -301,12 +212,14 @@ class Playground final : public viewer::Demo {
     return results_->count() + (results_->count() > 2 ? 1 : 0);
   }
   [[nodiscard]] int shown_methods() const {
-    return settings_.show == Show::convergence ? 1 : static_cast<int>(results_->techniques.size());
+    return controls_.settings.show == Show::convergence
+               ? 1
+               : static_cast<int>(results_->techniques.size());
   }
   [[nodiscard]] glm::vec2 method_size() const {
-    return settings_.show == Show::convergence ? plot_size
-           : settings_.show == Show::plan      ? glm::vec2(1)
-                                               : tile_size(*results_);
+    return controls_.settings.show == Show::convergence ? plot_size
+           : controls_.settings.show == Show::plan      ? glm::vec2(1)
+                                                        : tile_size(*results_);
   }
   [[nodiscard]] glm::vec2 sheet_tiles() const {
     const int count = std::max(shown_methods(), 1);
@@ -331,33 +244,32 @@ class Playground final : public viewer::Demo {
 
   [[nodiscard]] std::vector<viewer::Caption> captions_of(const Trial* trial) const {
     std::vector<viewer::Caption> all;
-    if (trial == nullptr || settings_.show == Show::grid) return all;
+    if (trial == nullptr || controls_.settings.show == Show::grid) return all;
     if (const auto cost = trial->coupling.cost) {
       // Clear of a plan's margins, and of a curve's foot.
-      const bool low = settings_.show == Show::plan;
+      const bool low = controls_.settings.show == Show::plan;
       all.push_back(
           {method_size() * glm::vec2(0.47F, low ? 0.48F : -0.47F),
            {1, low ? 1 : 0},
            *cost < 1000 ? fmt::format("cost {:.4g}", *cost) : fmt::format("cost {:.0f}", *cost)});
     }
-    if (settings_.show == Show::plan && trial->coupling.moves.empty())
+    if (controls_.settings.show == Show::plan && trial->coupling.moves.empty())
       all.push_back({{0, 0}, {0.5, 0.5}, "It has no plan"});
     return all;
   }
 
   void draw_method(int index, const viewer::Frame& frame) {
-    if (settings_.show == Show::convergence) return figures_->draw_plot(*results_, frame);
+    if (controls_.settings.show == Show::convergence) return figures_->draw_plot(*results_, frame);
     const Trial* trial = trial_of(results_->techniques[index]);
-    if (settings_.show == Show::plan) return figures_->draw_plan(*results_, trial, time_, frame);
-    if (settings_.show == Show::grid) return figures_->draw_grid(*results_, trial, frame);
-    figures_->draw_interpolation(*results_, trial, time_, frame);
+    if (controls_.settings.show == Show::plan)
+      return figures_->draw_plan(*results_, trial, controls_.time, frame);
+    if (controls_.settings.show == Show::grid) return figures_->draw_grid(*results_, trial, frame);
+    figures_->draw_interpolation(*results_, trial, controls_.time, frame);
   }
 
-  Settings settings_;
-  Settings asked_;  ///< Of the last job.
-  double time_ = 0.5;
-  double brush_ = 0.05;
-  bool erases_ = false;
+  PlaygroundControls controls_;
+  std::vector<std::vector<double>> drawings_;  ///< The strokes before each new one or each wipe.
+  Settings asked_;                             ///< Of the last job.
 
   Lab lab_;  ///< Only jobs touch it.
   std::optional<Results> results_;

@@ -68,6 +68,11 @@ Parameter& Parameter::when(std::function<bool()> condition) {
   return *this;
 }
 
+Parameter& Parameter::is_for(std::string what, std::function<bool()> condition) {
+  purpose = std::move(what);
+  return when(std::move(condition));
+}
+
 std::string Parameter::text() const {
   if (const auto* number = std::get_if<Number>(&kind)) return fmt::format("{}", number->get());
   if (const auto* toggle = std::get_if<Toggle>(&kind)) return *toggle->value ? "on" : "off";
@@ -217,12 +222,19 @@ Parameter& Parameters::size(std::string flag, Size& value, int min, int max, std
 std::vector<std::string> Parameters::arguments() const {
   std::vector<std::string> result;
   for (const Parameter& parameter : all_) {
-    if (parameter.text() == parameter.initial) continue;
+    if (parameter.text() == parameter.initial || parameter.is_idle()) continue;
     result.push_back(parameter.long_flag());
     if (!std::holds_alternative<Parameter::Toggle>(parameter.kind))
       result.push_back(parameter.text());
   }
   return result;
+}
+
+void Parameters::check_purposes() const {
+  for (const Parameter& parameter : all_) {
+    if (parameter.is_idle() && parameter.text() != parameter.initial)
+      throw InputError(fmt::format("{} is for {}", parameter.long_flag(), parameter.purpose));
+  }
 }
 
 void check_weights(std::span<const double> weights, std::size_t count, std::string_view things) {

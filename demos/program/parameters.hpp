@@ -55,6 +55,7 @@ struct Parameter {
   bool is_expert = false;
   bool needs_compute = false;
   std::function<bool()> applies;
+  std::string purpose;  ///< What it `is_for`.
 
   Parameter& unit(std::string name);
   /// What its widget shows for the least value.
@@ -66,6 +67,9 @@ struct Parameter {
   Parameter& computed();
   /// Shows its widget only while `condition` holds.
   Parameter& when(std::function<bool()> condition);
+  /// The same, for a condition on other parameters that `what` puts in words. While it fails, the
+  /// parameter is not in `arguments`, and `check_purposes` refuses it.
+  Parameter& is_for(std::string what, std::function<bool()> condition);
   /// Changes the most that a number may be, once the inputs have told.
   void limit(double most);
 
@@ -73,6 +77,7 @@ struct Parameter {
   [[nodiscard]] std::string text() const;
   /// The inverse of `text`. Throws InputError that names the flag and what it takes.
   void assign(const std::string& value) const;
+  [[nodiscard]] bool is_idle() const { return !purpose.empty() && !applies(); }
   /// The last of the flag's names.
   [[nodiscard]] std::string long_flag() const;
 };
@@ -145,6 +150,8 @@ class Parameters {
 
   /// The arguments that set every parameter that differs from its default.
   [[nodiscard]] std::vector<std::string> arguments() const;
+  /// Throws InputError if one is set that the others leave with no effect.
+  void check_purposes() const;
 
  private:
   Parameter& add(std::string flag, std::string label, std::string help,

@@ -38,6 +38,7 @@ class FileCache {
  public:
   using Items = std::vector<std::shared_ptr<const Loaded<Content>>>;
 
+  /// `thumbnail` may give an empty picture, for none.
   explicit FileCache(std::function<Content(const std::filesystem::path&)> read,
                      std::function<Image(const Content&)> thumbnail = {})
       : read_(std::move(read)), thumbnail_(std::move(thumbnail)) {}
@@ -58,7 +59,8 @@ class FileCache {
         }
       }
       Content content = make ? make() : read_(file);
-      if (thumbnail_) card.thumbnail = std::make_shared<Image>(thumbnail_(content));
+      if (Image picture = thumbnail_ ? thumbnail_(content) : Image(); picture.size() > 0)
+        card.thumbnail = std::make_shared<Image>(std::move(picture));
       items[k] = std::make_shared<Loaded<Content>>(
           Loaded<Content>{file, modified, std::move(card), std::move(content)});
     });

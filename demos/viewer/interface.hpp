@@ -8,7 +8,7 @@
 namespace ot::viewer {
 
 /// Everything in a demo's window.
-class Interface final : public Page {
+class Interface : public Page {
  public:
   Interface(Session& session, Scale scale) : Page(scale), session_(session), dialog_(session) {}
 

@@ -6,8 +6,8 @@
 #include <semaphore>
 
 #include "viewer/folders.hpp"
-#include "viewer/interface.hpp"
 #include "viewer/offscreen.hpp"
+#include "viewer/rehearsal.hpp"
 #include "viewer/window.hpp"
 
 namespace ot::viewer {
@@ -18,6 +18,7 @@ namespace fs = std::filesystem;
 int run_headless(Demo& demo, program::Command& command, const Playback& playback,
                  program::DeviceOption& device, const Display& display,
                  std::optional<OffscreenContext>& context) {
+  command.parameters.check_purposes();
   bool draws = !display.screenshot.empty();
   if (draws) {
     display.check_screenshot(expand_folders(command.inputs, demo.describe().input_extensions));
@@ -84,6 +85,11 @@ int run(std::unique_ptr<Demo> demo, int argc, char** argv) {
         if (running->timeline() && !description.takes_clips) playback.declare(command.parameters);
         if (description.uses_device) device.declare(command.parameters);
         display.declare(command.general);
+        std::vector<std::string> rehearsed;
+        command.general.command(
+            "--rehearse", rehearsed,
+            "For timing the window: it sets an option, such as \"blur 2\", once "
+            "it has finished, prints a line for each picture, and closes.");
         if (!command.parse(arguments)) return 0;
         command.inputs = expand_inputs(command.inputs, description);
 
@@ -92,8 +98,10 @@ int run(std::unique_ptr<Demo> demo, int argc, char** argv) {
         }
         window.emplace(description.title, display);
         Session session(*running, command, playback, device, {.wants_preview = true}, Window::wake);
-        Interface interface(session, window->scale());
-        window->run(interface);
+        const std::unique_ptr<Page> page =
+            rehearsed.empty() ? std::make_unique<Interface>(session, window->scale())
+                              : std::make_unique<Rehearsal>(session, window->scale(), rehearsed);
+        window->run(*page);
         return 0;
       });
 }

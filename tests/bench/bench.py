@@ -16,6 +16,7 @@ import radon_rows
 import semidiscrete_rows
 import shape_rows
 import sliced_rows
+import survey
 import torch
 import video_rows
 from harness import Bench, print_table
@@ -37,6 +38,14 @@ def main() -> int:
         if not torch.cuda.is_available():
             parser.error("the GPU rows need an NVIDIA card, since the peers run through CUDA")
         every_row = gpu_rows.ROWS
+    if "survey" in arguments.words:
+        arguments.words.remove("survey")
+        if "OT_TEST_DATA" not in os.environ:
+            parser.error("the survey needs OT_TEST_DATA")
+        with tempfile.TemporaryDirectory() as scratch:
+            data_folder = Path(os.environ["OT_TEST_DATA"])
+            survey.run(Bench(arguments.programs, Path(scratch), data_folder), chosen)
+        return 0
     rows = [row for row in every_row if chosen(row.name)]
     wants_studies = "study" in arguments.words
     every_study = shape_rows.STUDIES + material_rows.STUDIES + dictionary_rows.STUDIES

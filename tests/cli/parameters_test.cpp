@@ -29,6 +29,21 @@ struct Settings {
 
 }  // namespace
 
+TEST_CASE("an option of another method is not copied, and is refused") {
+  program::Parameters table;
+  int count = 5;
+  bool used = true;
+  table.number("--count", "", count, 1, 10, "").is_for("--method many", [&] { return used; });
+  count = 7;
+  CHECK(table.arguments().size() == 2);
+  CHECK_NOTHROW(table.check_purposes());
+  used = false;
+  CHECK(table.arguments().empty());
+  CHECK_THROWS_WITH(table.check_purposes(), "--count is for --method many");
+  count = 5;
+  CHECK_NOTHROW(table.check_purposes());
+}
+
 TEST_CASE("a copied command line gives the same settings") {
   Settings first;
   CHECK(first.command.parameters.arguments().empty());

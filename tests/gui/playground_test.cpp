@@ -126,6 +126,18 @@ TEST_CASE("in the window, a drawn distribution is interpolated, and a method can
   CHECK(screen.copies("--strokes 0,"));
   screen.drag(58, 426, 58, 426);
   CHECK(screen.copies("--methods linear,exact"));
+  screen.xdotool({"key", "ctrl+z"});
+  CHECK(screen.shows([&](const Image& image) { return orange(image) == 0; }));
   CHECK(screen.comes_to_rest());
   CHECK(screen.quit() == 0);
+}
+
+TEST_CASE("a rehearsal reports its pictures in order, and refuses an unknown option") {
+  const auto rehearse = [](const std::string& move) {
+    Arguments command = built({"ot-playground", "--methods", "entropic", "--rehearse", move});
+    command.insert(command.begin(), {"xvfb-run", "-a"});
+    return io::run(command);
+  };
+  CHECK(rehearse("blur 3").out == "picture\nfinished\nmoved\nsettled\n");
+  CHECK(rehearse("blurr 3").status == 2);
 }

@@ -98,6 +98,8 @@ TEST_CASE("--method learned runs the slim model, or the user's own") {
       pair.scratch.write("own.safetensors", io::encode_tensors(ConsistencyModel({}, 1).weights()));
   CHECK(report(with({"--model", model}))["psnr"] != fields["psnr"]);
   check_refused(with({"--model", pair.original, "--json"}), {"original.mkv", "safetensors"});
+  check_refused(with({"--smoothing", "3", "--json"}), {"--smoothing", "--method poisson"});
+  check_refused({"ot-deflicker", pair.original, "--device", "gpu", "--json"}, {"--method learned"});
   check_refused({"ot-deflicker", pair.original, "--model", model, "--json"}, {"--method learned"});
   check_refused({"ot-deflicker", pair.original, "--method", "learned", "--json"}, {"original"});
 }

@@ -7,6 +7,7 @@
 #include <random>
 
 #include "core/parallel.hpp"
+#include "core/sampling.hpp"
 #include "graphics/hilbert.hpp"
 
 namespace ot {
@@ -21,10 +22,6 @@ constexpr double max_lines = 12'000;
 /// Points overshoot their centroids by this factor, which about halves the iterations.
 constexpr double over_relaxation = 1.7;
 
-double draw(std::mt19937_64& random) {
-  return static_cast<double>(random() >> 11) * 0x1p-53;
-}
-
 std::vector<Vector2d> stratify(const Plane& density, const Vector2d& size, int count,
                                std::mt19937_64& random) {
   const int width = static_cast<int>(density.cols());
@@ -38,16 +35,13 @@ std::vector<Vector2d> stratify(const Plane& density, const Vector2d& size, int c
   });
   std::erase(pixels, -1);
 
-  const double share = density.cast<double>().sum() / count;
   std::vector<Vector2d> points;
   points.reserve(count);
-  double passed = density(pixels[0]);
-  for (auto pixel = pixels.begin(); std::ssize(points) < count;) {
-    const double goal = (static_cast<double>(points.size()) + 0.5) * share;
-    while (passed < goal && pixel + 1 != pixels.end()) passed += density(*++pixel);
-    const int row = *pixel / width;
-    const double x = (*pixel % width + draw(random)) / width;
-    points.emplace_back(x * size.x(), (row + draw(random)) / height * size.y());
+  for (const int k : equal_steps(static_cast<int>(pixels.size()), count,
+                                 [&](int item) { return density(pixels[item]); })) {
+    const int row = pixels[k] / width;
+    const double x = (pixels[k] % width + draw_uniform(random)) / width;
+    points.emplace_back(x * size.x(), (row + draw_uniform(random)) / height * size.y());
   }
   return points;
 }
@@ -189,7 +183,7 @@ std::vector<Vector2d> spread_points(const Plane& density, const Vector2d& size, 
   for (int iteration = 0; iteration < iterations && !progress.cancelled(); ++iteration) {
     progress.report(static_cast<double>(iteration) / iterations, "Stippling");
     const Columns columns(points, size.x() / column_count, column_count);
-    const double offset = draw(random);  // Fixed lines would pull the points into rows.
+    const double offset = draw_uniform(random);  // Fixed lines would pull the points into rows.
     parallel_for(bands, 1, [&](int band) {
       LineCutter cutter(columns, integrals, size.x());
       slices[band].clear();

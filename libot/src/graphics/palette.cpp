@@ -5,6 +5,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "core/sampling.hpp"
 #include "ot/core/error.hpp"
 
 namespace ot {
@@ -38,14 +39,10 @@ Palette palette_of(const Image& image) {
 }
 
 Palette thin(const Palette& palette, int count) {
-  const double share = total_weight(palette) / count;
   Palette few;
-  double passed = 0;
-  for (const Swatch& swatch : palette) {
-    passed += swatch.weight;
-    while (std::ssize(few) < count && (static_cast<double>(few.size()) + 0.5) * share < passed)
-      few.push_back({swatch.colour, 1});
-  }
+  for (const int k : equal_steps(static_cast<int>(palette.size()), count,
+                                 [&](int item) { return palette[item].weight; }))
+    few.push_back({palette[k].colour, 1});
   return few;
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/parallel.hpp"
+#include "core/sampling.hpp"
 #include "ot/core/error.hpp"
 #include "sliced/line.hpp"
 #include "sliced/slices.hpp"
@@ -143,16 +144,9 @@ class Advection {
 /// `count` of the points, at equal steps of mass.
 Eigen::MatrixXd resampled(const Points& points, Index count) {
   const Vector masses = normalized_masses(points.masses, points.places.rows(), "cloud");
-  Eigen::MatrixXd few(count, points.places.cols());
-  Index at = 0;
-  double passed = masses[0];
-  for (Index i = 0; i < count; ++i) {
-    while (passed * static_cast<double>(count) < static_cast<double>(i) + 0.5 &&
-           at + 1 < masses.size())
-      passed += masses[++at];
-    few.row(i) = points.places.row(at);
-  }
-  return few;
+  const std::vector<int> rows =
+      equal_steps(static_cast<int>(masses.size()), static_cast<int>(count), masses);
+  return points.places(rows, Eigen::indexing::all);
 }
 
 }  // namespace

@@ -7,17 +7,10 @@
 #include <numbers>
 #include <random>
 
+#include "core/sampling.hpp"
 #include "ot/core/error.hpp"
 
 namespace ot {
-namespace {
-
-double draw(std::mt19937_64& random) {
-  return (static_cast<double>(random() >> 11) + 0.5) * 0x1p-53;
-}
-
-}  // namespace
-
 namespace sliced {
 
 Points::Points(const Cloud& cloud, const Eigen::RowVectorXd& origin, std::string_view name)
@@ -45,8 +38,8 @@ Matrix random_bases(int count, Index dimension, std::uint64_t seed) {
     const Index some = std::min(dimension, count - first);
     Eigen::MatrixXd normals(dimension, some);
     for (double& value : normals.reshaped()) {
-      const double radius = std::sqrt(-2 * std::log(draw(random)));
-      value = radius * std::cos(2 * std::numbers::pi * draw(random));
+      const double radius = std::sqrt(-2 * std::log(draw_uniform(random)));
+      value = radius * std::cos(2 * std::numbers::pi * draw_uniform(random));
     }
     all.middleRows(first, some) =
         (normals.householderQr().householderQ() * Eigen::MatrixXd::Identity(dimension, some))
@@ -63,7 +56,7 @@ Matrix slice_directions(int count, Index dimension, std::uint64_t seed) {
   // Not those that a matching with this seed has just made perfect.
   if (dimension != 2) return sliced::random_bases(count, dimension, ~seed);
   std::mt19937_64 random(seed);
-  const double start = draw(random);
+  const double start = draw_uniform(random);
   return Matrix::NullaryExpr(count, 2, [&](Index k, Index axis) {
     const double angle = std::numbers::pi * (start + static_cast<double>(k)) / count;
     return axis == 0 ? std::cos(angle) : std::sin(angle);
