@@ -34,6 +34,18 @@ const Encoding* colour_model(const ClipOutput& output) {
   return nullptr;
 }
 
+/// They end with AV_PIX_FMT_NONE. Null if there is no codec.
+const AVPixelFormat* formats_of(const AVCodec* codec) {
+  if (codec == nullptr) return nullptr;
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 13, 100)
+  const void* formats = nullptr;
+  avcodec_get_supported_config(nullptr, codec, AV_CODEC_CONFIG_PIX_FORMAT, 0, &formats, nullptr);
+  return static_cast<const AVPixelFormat*>(formats);
+#else
+  return codec->pix_fmts;
+#endif
+}
+
 struct Choice {
   const AVCodec* codec = nullptr;
   AVPixelFormat format = AV_PIX_FMT_NONE;
@@ -56,7 +68,7 @@ Choice choose(const std::string& container, const ClipOutput& output, int width,
   int least = INT_MAX;
   for (const char* name : names) {
     const AVCodec* codec = avcodec_find_encoder_by_name(name);
-    for (const AVPixelFormat* format = codec != nullptr ? codec->pix_fmts : nullptr;
+    for (const AVPixelFormat* format = formats_of(codec);
          format != nullptr && *format != AV_PIX_FMT_NONE; ++format) {
       const AVPixFmtDescriptor& layout = *av_pix_fmt_desc_get(*format);
       // H.264 cannot hold half of a chroma sample.
