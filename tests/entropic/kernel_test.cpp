@@ -87,6 +87,21 @@ void check_kernels(int seed) {
                       any_logs(random, y.points, epsilon)) < 1e-11);
 }
 
+void check_lattice(int dimension, int count, double epsilon, double tolerance) {
+  CAPTURE(epsilon);
+  Random random(dimension);
+  const Cloud x{uniform(random, count, dimension).array().square() + 1000};
+  const Cloud y{uniform(random, count + 302, dimension).array() + 1000.1};
+  const std::unique_ptr<Ladder> ladder = lattice_ladder(x.points, y.points, epsilon, tolerance);
+  REQUIRE(ladder != nullptr);
+  const Matrix costs = cost_matrix(x, y, Cost::sqeuclidean);
+  for (int round = 0; round < 3; ++round) {
+    CHECK(product_error(*ladder->kernel(0, Precision::full), costs, epsilon,
+                        any_logs(random, x.points, epsilon),
+                        any_logs(random, y.points, epsilon)) < tolerance / 10);
+  }
+}
+
 }  // namespace
 
 TEST_CASE("kernels equal the sum over all pairs, at any blur, for any input") {
@@ -94,30 +109,11 @@ TEST_CASE("kernels equal the sum over all pairs, at any blur, for any input") {
 }
 
 TEST_CASE("the lattice kernel equals the sum over all pairs, to a part of the tolerance") {
-  struct Case {
-    int dimension;
-    int count;
-    double epsilon;
-    double tolerance;
-  };
-  for (const auto& [dimension, count, epsilon, tolerance] : {Case{1, 1501, 1e-4, 1e-11},
-                                                             {2, 4201, 0.004, 1e-11},
-                                                             {2, 4201, 0.001, 1e-6},
-                                                             {3, 4201, 30, 1e-11},
-                                                             {3, 4201, 0.02, 1e-4}}) {
-    CAPTURE(epsilon);
-    Random random(dimension);
-    const Cloud x{uniform(random, count, dimension).array().square() + 1000};
-    const Cloud y{uniform(random, count + 302, dimension).array() + 1000.1};
-    const std::unique_ptr<Ladder> ladder = lattice_ladder(x.points, y.points, epsilon, tolerance);
-    REQUIRE(ladder != nullptr);
-    const Matrix costs = cost_matrix(x, y, Cost::sqeuclidean);
-    for (int round = 0; round < 3; ++round) {
-      CHECK(product_error(*ladder->kernel(0, Precision::full), costs, epsilon,
-                          any_logs(random, x.points, epsilon),
-                          any_logs(random, y.points, epsilon)) < tolerance / 10);
-    }
-  }
+  check_lattice(1, 1501, 1e-4, 1e-11);
+  check_lattice(2, 4201, 0.004, 1e-11);
+  check_lattice(2, 4201, 0.001, 1e-6);
+  check_lattice(3, 4201, 30, 1e-11);
+  check_lattice(3, 4201, 0.02, 1e-4);
 }
 
 TEST_CASE("every SIMD target is right") {
@@ -125,6 +121,8 @@ TEST_CASE("every SIMD target is right") {
     CAPTURE(hwy::TargetName(target));
     hwy::SetSupportedTargetsForTest(target);
     for (int seed = 1000; seed < 1016; ++seed) check_kernels(seed);
+    check_lattice(1, 1501, 1e-4, 1e-11);
+    check_lattice(2, 1501, 0.05, 1e-6);
   }
   hwy::SetSupportedTargetsForTest(0);
 }
