@@ -12,7 +12,6 @@
 namespace ot::demo {
 namespace {
 
-using viewer::Format;
 using viewer::View;
 constexpr glm::vec3 text_colour{0.9F, 0.89F, 0.86F};
 

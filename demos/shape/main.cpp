@@ -11,7 +11,6 @@
 namespace ot::demo {
 namespace {
 
-using viewer::Format;
 using viewer::to_glm;
 using viewer::View;
 
