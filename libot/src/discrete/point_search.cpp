@@ -14,6 +14,8 @@
 #include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
+#include "core/simd_mask.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace ot::discrete::HWY_NAMESPACE {
 namespace {
@@ -26,9 +28,7 @@ constexpr int leaf_size = PointTree::leaf_size;
 constexpr int fan_out = PointTree::fan_out;
 
 HWY_INLINE unsigned lanes_below(Doubles values, double limit) {
-  std::array<std::uint8_t, 8> bits{};
-  hn::StoreMaskBits(tag, hn::Lt(values, hn::Set(tag, limit)), bits.data());
-  return bits[0];
+  return simd::HWY_NAMESPACE::bits_of(tag, hn::Lt(values, hn::Set(tag, limit)));
 }
 
 /// `fixed_dimension` is 0 where the dimension is known only at run time.

@@ -10,11 +10,14 @@
 // foreach_target.h must come first.
 #include <hwy/highway.h>
 
+#include "core/simd_mask.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace ot::semidiscrete::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
+using simd::HWY_NAMESPACE::bits_of;
 constexpr int fan_out = SiteTree::fan_out;
 constexpr hn::CappedTag<double, fan_out> tag;
 constexpr hn::RebindToUnsigned<decltype(tag)> words;
@@ -57,12 +60,6 @@ class Search {
     return hn::LoadU(tag, &lanes[at]);
   }
 
-  static unsigned bits_of(hn::Mask<decltype(tag)> mask) {
-    std::array<std::uint8_t, 8> bits{};
-    hn::StoreMaskBits(tag, mask, bits.data());
-    return bits[0];
-  }
-
   /// Takes from `lanes` the one of least distance.
   static int take_nearest(unsigned& lanes, const SiteTree::Lanes& distances) {
     int best = std::countr_zero(lanes);
@@ -94,7 +91,7 @@ class Search {
       const Pack offset =
           hn::Mul(hn::Sub(load(leaf.height, at), hn::Set(tag, height_)), hn::Set(tag, 0.5));
       const Pack limit = hn::MulAdd(distance, hn::Set(tag, WalledCell<D>::touching), offset);
-      lanes |= bits_of(hn::Ge(furthest, limit)) << at;
+      lanes |= bits_of(tag, hn::Ge(furthest, limit)) << at;
       hn::StoreU(distance, tag, &distances[at]);
     }
     for (lanes &= ~done; lanes != 0;)
@@ -132,7 +129,7 @@ class Search {
         hits = hn::Or(hits, hn::And(cuts, hn::Set(words, bit)));
       });
       hn::StoreU(hits, words, &threatened[at]);
-      lanes |= bits_of(hn::RebindMask(tag, hn::Ne(hits, hn::Zero(words)))) << at;
+      lanes |= bits_of(words, hn::Ne(hits, hn::Zero(words))) << at;
       hn::StoreU(distance, tag, &distances[at]);
     }
     const std::size_t walls = cell_.walls.size();
