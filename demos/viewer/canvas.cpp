@@ -107,6 +107,8 @@ void draw_wipe(double wipe, glm::vec2 corner, glm::vec2 size) {
 }
 
 void draw_message(Message& message, ImVec2 position, ImVec2 size) {
+  // It covers the views' labels, so good news goes at the next click.
+  if (!message.is_error && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) message = {};
   if (message.text.empty()) return;
   ImGui::SetNextWindowPos({position.x + size.x / 2, position.y + px(14)}, ImGuiCond_Always,
                           {0.5, 0});
@@ -283,8 +285,9 @@ void Canvas::draw(Session& session, ImVec2 position, ImVec2 size) {
   }
   const std::vector<View> views = session.has_result() ? session.demo.views() : std::vector<View>{};
   pictures_.resize(views.size());
-  // Turning waits for the computation, which a software renderer would slow.
-  spin(std::ranges::any_of(views, &View::solid) && !session.activity() && !session.moving());
+  // Turning waits for computations and dialogs, which a software renderer would slow.
+  spin(std::ranges::any_of(views, &View::solid) && !session.activity() && !session.moving() &&
+       !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup));
   std::map<int, float> heights;
   float total = 0;
   for (const View& view : views)

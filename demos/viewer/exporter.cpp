@@ -20,6 +20,7 @@ Format output_format(const std::filesystem::path& file, const Demo& demo,
   std::vector<std::string> extensions(formats.size());
   std::ranges::transform(formats, extensions.begin(), &Format::extension);
   std::erase(extensions, "");
+  if (folder != formats.end()) extensions.emplace_back("/ for a folder");
   io::check_extension(file, extensions);
   Format format = *std::ranges::find(formats, io::extension(file), &Format::extension);
   if (format.kind == Format::Kind::picture && io::is_numbered(file)) {

@@ -40,7 +40,8 @@ void draw_keys(bool& open) {
 
 bool Interface::advance() {
   const std::uint64_t revision = session_.revision();
-  const bool ended = session_.update().has_value();
+  const bool was_exporting = session_.exporting();
+  const bool ended = session_.update().has_value() || (was_exporting && !session_.exporting());
   Page::advance();
   return ended || session_.moving() || session_.revision() != revision;
 }

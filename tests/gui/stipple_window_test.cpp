@@ -74,6 +74,16 @@ TEST_CASE("files come and go through the dialogs, and a bad one costs nothing") 
   CHECK(screen.quit() == 0);
 }
 
+TEST_CASE("an export that fails at its end says so, with no further input") {
+  const Discs discs;
+  Screen screen({"ot-stipple", discs.left, discs.right, "--points", "2000", "-t", "0"});
+  REQUIRE(screen.comes_to_rest());
+  screen.enter_path("ctrl+s", discs.scratch / "dots.mp4");
+  std::filesystem::create_directories(discs.scratch / "dots.mp4" / "in the way");
+  CHECK(screen.shows(has_error));
+  CHECK(screen.quit() == 0);
+}
+
 TEST_CASE("a long solve shows a preview, leaves the window live and can be cancelled") {
   const Discs discs;
   Screen screen({"ot-stipple", discs.left, discs.right, "--points", "200000", "--iterations", "200",

@@ -150,7 +150,9 @@ void NewFolders::create(const fs::path& path) {
 
 void check_extension(const fs::path& path, std::span<const std::string> allowed) {
   if (std::ranges::count(allowed, extension(path)) > 0) return;
-  fail("{}: the name must end in one of {}", path.string(), fmt::join(allowed, ", "));
+  std::string choices = fmt::to_string(fmt::join(allowed, ", "));
+  if (allowed.size() > 1) choices.replace(choices.rfind(", "), 1, " or");
+  fail("{}: the name must end in {}", path.string(), choices);
 }
 
 void check_output(const fs::path& path, std::span<const fs::path> inputs) {
