@@ -56,7 +56,7 @@ void check_random_clouds(int seed) {
   CAPTURE(seed);
   Random random(seed);
   const int dimension = std::array{1, 2, 2, 3, 3, 7}[random() % 6];
-  const int most = seed % 4 == 0 ? 12 : 400;
+  const int most = std::array{12, 400, 50, 400}[seed % 4];
   const Cloud a = any_cloud(random, up_to(random, most), dimension);
   const Cloud b = any_cloud(random, up_to(random, most), dimension);
   const Cost cost = all_costs[seed % all_costs.size()];

@@ -54,6 +54,23 @@ std::span<const double> Basis::duals() {
   return duals_;
 }
 
+std::span<const double> Basis::relearn() {
+  // In the order that they were learnt, parents still come first except on the path that turned.
+  forgotten_.assign(known_.begin() + known_count_, known_.end());
+  for (const int node : forgotten_) {
+    if (!std::isnan(duals_[node])) continue;
+    Node& up = nodes_[node];
+    if (std::isnan(duals_[up.parent])) {
+      learn(node);
+    } else {
+      known_[known_count_++] = node;
+      duals_[node] = up.cost - duals_[up.parent];
+      up.depth = nodes_[up.parent].depth + 1;
+    }
+  }
+  return duals_;
+}
+
 void Basis::pivot(int source, int target, double cost) {
   // Flow goes down the tree to the source, along the new arc, and up from the target. It falls on
   // the arcs of sources on the way down and of targets on the way up. Of the arcs that empty first,

@@ -33,6 +33,8 @@ class Basis {
 
   /// All dual variables by node, the root's (zero) last.
   std::span<const double> duals();
+  /// The same, and faster, if all were known before one pivot and none has been asked for since.
+  std::span<const double> relearn();
 
   /// Brings in an arc of negative reduced cost. The `dual` of both ends must have been asked for
   /// since the last change.
@@ -80,6 +82,7 @@ class Basis {
   std::vector<Node> nodes_;
   std::vector<double> duals_;  ///< NaN where unknown.
   std::vector<int> known_;     ///< Its first `known_count_` nodes, in the order learnt.
+  std::vector<int> forgotten_;
   int known_count_ = 0;
   double rounder_ = 0;  ///< Adding and subtracting it rounds a cost.
 };

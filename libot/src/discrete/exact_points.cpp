@@ -43,7 +43,7 @@ class PointPricer final : public discrete::Pricer {
              const Progress& progress) override {
     if (!tree_) tree_.emplace(others_, cost_);
     tree_->set_duals(other_duals);
-    parallel_for(lists.nodes(), 128, [&](int i) {
+    parallel_for(lists.nodes(), 32, [&](int i) {
       if (!progress.cancelled()) tree_->search(&queries_(i, 0), i, lists);
     });
   }

@@ -4,11 +4,10 @@
 #include <cmath>
 #include <utility>
 
+#include "discrete/small.hpp"
+
 namespace ot::discrete {
 namespace {
-
-/// Problems this small are solved directly.
-constexpr int coarsest_size = 64;
 
 /// The starts of the 2^depth cells of `count` sites, or of single sites if they are fewer.
 std::vector<int> cell_starts(int count, int depth) {
@@ -35,7 +34,11 @@ std::vector<double> refine_duals(const Sites& targets, const Sites& clusters,
 
 Solution solve_level(const Sites& sources, const Sites& targets, Accuracy accuracy,
                      Context& context, const Progress& progress) {
-  if (sources.size() <= coarsest_size || sources.points.cols() == 0 || targets.points.cols() == 0) {
+  if (sources.size() <= small_size && !progress.cancelled()) {
+    if (std::optional<Solution> solution = solve_small(sources, targets, context))
+      return std::move(*solution);
+  }
+  if (sources.size() <= small_size || sources.points.cols() == 0 || targets.points.cols() == 0) {
     return solve_simplex(sources, targets, {}, accuracy, context, progress);
   }
   // Halving is faster than quartering: the better estimates save more than the extra levels cost.

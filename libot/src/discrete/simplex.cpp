@@ -5,7 +5,6 @@
 #include <optional>
 #include <utility>
 
-#include "discrete/basis.hpp"
 #include "discrete/candidates.hpp"
 
 namespace ot::discrete {
@@ -238,23 +237,28 @@ Status Simplex::run(Accuracy accuracy) {
 }
 
 Solution Simplex::solution() {
-  const std::span<const double> duals = basis_.duals();
-  Solution result{Status::converged,
-                  {},
-                  {duals.begin(), duals.begin() + n_},
-                  {duals.begin() + n_, duals.begin() + n_ + m_}};
+  Solution result = solution_of(basis_, n_, m_);
   // The last pricing saw every pair. Taking off what it found makes the duals feasible.
   for (int i = 0; i < n_; ++i) {
     if (!source_lists_[i].empty()) result.source_duals[i] = source_lists_[i].front().value;
   }
-  result.shipments.reserve(n_ + m_);
-  basis_.for_each_arc([&](int source, int target, Flow flow) {
-    if (flow > 0) result.shipments.push_back({source, target, flow});
-  });
   return result;
 }
 
 }  // namespace
+
+Solution solution_of(Basis& basis, int sources, int targets) {
+  const auto duals = basis.duals().begin();
+  Solution result{Status::converged,
+                  {},
+                  {duals, duals + sources},
+                  {duals + sources, duals + sources + targets}};
+  result.shipments.reserve(sources + targets);
+  basis.for_each_arc([&](int source, int target, Flow flow) {
+    if (flow > 0) result.shipments.push_back({source, target, flow});
+  });
+  return result;
+}
 
 Solution solve_simplex(const Sites& sources, const Sites& targets, const Start& start,
                        Accuracy accuracy, Context& context, const Progress& progress) {

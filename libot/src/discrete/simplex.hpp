@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "discrete/basis.hpp"
 #include "discrete/pricer.hpp"
 #include "ot/discrete/exact.hpp"
 
@@ -21,6 +22,8 @@ struct Solution {
   std::vector<double> source_duals;
   std::vector<double> target_duals;
 };
+
+Solution solution_of(Basis& basis, int sources, int targets);
 
 /// What is known before a solve. It changes the time taken and never the cost.
 struct Start {
