@@ -14,7 +14,7 @@ namespace ot::learned::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::CappedTag<float, Kernel::group / 2>;
+using Tag = hn::CappedTag<float, Kernel::group>;
 using Vector = hn::Vec<Tag>;
 constexpr Tag tag;
 constexpr int lanes = hn::MaxLanes(tag);
@@ -40,49 +40,56 @@ HWY_INLINE void store(Vector sum, float* out) {
   hn::StoreU(sum, tag, out);
 }
 
-/// Two vectors of outputs, for so many pixels that the sums fill the registers.
-template <int Pixels, Finish How>
-HWY_INLINE void block(std::span<const Run> runs, std::ptrdiff_t x, const float* numbers, float* out,
-                      int out_step) {
-  Vector low[Pixels];
-  Vector high[Pixels];
-  HWY_UNROLL(6)
-  for (int p = 0; p < Pixels; ++p) {
-    low[p] = hn::LoadU(tag, numbers);
-    high[p] = hn::LoadU(tag, numbers + lanes);
-  }
+/// `Count` vectors of outputs, whose numbers are `apart`, for `Pixels` pixels.
+template <int Count, int Pixels, Finish How>
+HWY_INLINE void block(std::span<const Run> runs, std::ptrdiff_t x, const float* numbers,
+                      std::ptrdiff_t apart, float* out, int out_step) {
+  Vector sums[Pixels * Count];
+  HWY_UNROLL(12)
+  for (int k = 0; k < Pixels * Count; ++k) sums[k] = hn::LoadU(tag, numbers + k % Count * apart);
   for (const Run& run : runs) {
     const std::ptrdiff_t step = run.step;
     const float* in = run.first + x * step;
     const float* end = in + run.length;
     do {
       numbers += Kernel::group;
-      const Vector first = hn::LoadU(tag, numbers);
-      const Vector second = hn::LoadU(tag, numbers + lanes);
-      HWY_UNROLL(6)
-      for (int p = 0; p < Pixels; ++p) {
-        const Vector value = hn::Set(tag, in[p * step]);
-        low[p] = hn::MulAdd(value, first, low[p]);
-        high[p] = hn::MulAdd(value, second, high[p]);
+      HWY_UNROLL(12)
+      for (int k = 0; k < Pixels * Count; ++k) {
+        sums[k] = hn::MulAdd(hn::Set(tag, in[k / Count * step]),
+                             hn::LoadU(tag, numbers + k % Count * apart), sums[k]);
       }
     } while (++in != end);
   }
-  HWY_UNROLL(6)
-  for (int p = 0; p < Pixels; ++p) {
-    store<How>(low[p], out + (x + p) * out_step);
-    store<How>(high[p], out + (x + p) * out_step + lanes);
-  }
+  HWY_UNROLL(12)
+  for (int k = 0; k < Pixels * Count; ++k)
+    store<How>(sums[k], out + (x + k / Count) * out_step + k % Count * lanes);
+}
+
+/// `Count` vectors of outputs from `first` on, with twelve sums in registers at a time.
+template <int Count, Finish How>
+HWY_INLINE void strip(const Kernel& kernel, int first, std::span<const Run> runs, int pixels,
+                      float* out) {
+  const auto place = [&](int o) {
+    return o / Kernel::group * Kernel::group * (kernel.terms + 1) + o % Kernel::group;
+  };
+  const float* numbers = &kernel.numbers[place(first)];
+  const std::ptrdiff_t apart = lanes < Kernel::group ? lanes : place(lanes);
+  const int step = kernel.outputs;
+  constexpr int most = 12 / Count;
+  out += first;
+  int x = 0;
+  for (; x + most <= pixels; x += most) block<Count, most, How>(runs, x, numbers, apart, out, step);
+  for (; x + 2 <= pixels; x += 2) block<Count, 2, How>(runs, x, numbers, apart, out, step);
+  for (; x < pixels; ++x) block<Count, 1, How>(runs, x, numbers, apart, out, step);
 }
 
 template <Finish How>
 void row(const Kernel& kernel, std::span<const Run> runs, int pixels, float* out) {
-  for (int o = 0; o < kernel.outputs; o += 2 * lanes) {
-    const int within = o % Kernel::group;
-    const float* numbers = &kernel.numbers[(o - within) * (kernel.terms + 1) + within];
-    int x = 0;
-    for (; x + 6 <= pixels; x += 6) block<6, How>(runs, x, numbers, out + o, kernel.outputs);
-    for (; x + 2 <= pixels; x += 2) block<2, How>(runs, x, numbers, out + o, kernel.outputs);
-    for (; x < pixels; ++x) block<1, How>(runs, x, numbers, out + o, kernel.outputs);
+  int o = 0;
+  for (; o + 2 * lanes <= kernel.outputs; o += 2 * lanes)
+    strip<2, How>(kernel, o, runs, pixels, out);
+  if constexpr (lanes == Kernel::group) {
+    if (o < kernel.outputs) strip<1, How>(kernel, o, runs, pixels, out);
   }
 }
 
