@@ -48,3 +48,7 @@ if(OT_WITH_VIDEO)
     LIBRARIES ot_test_screen ot::clip_io ot::learned ot::tensor_io)
   add_dependencies(test-video-demos ot-deflicker ot-grade ot-intrinsic)
 endif()
+
+# Under AddressSanitizer, the globals of an unloaded OpenGL driver look like leaks.
+get_property(tests DIRECTORY PROPERTY TESTS)
+set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)

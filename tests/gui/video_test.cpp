@@ -38,7 +38,10 @@ float warmth(const Image& image, int left) {
 double peak_kilobytes(Arguments arguments) {
   arguments = built(arguments);
   arguments.insert(arguments.begin(), {"time", "-f", "%M"});
-  const io::ProcessResult result = io::run(arguments);
+  // AddressSanitizer would hold freed memory back.
+  const io::ProcessResult result = io::run(
+      arguments,
+      {.environment = {"ASAN_OPTIONS=quarantine_size_mb=0:thread_local_quarantine_size_kb=0"}});
   REQUIRE(result.status == 0);
   return std::stod(result.err);
 }
