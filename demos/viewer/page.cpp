@@ -1,6 +1,7 @@
 #include "viewer/page.hpp"
 
 #include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
 
 #include <utility>
 
@@ -55,7 +56,17 @@ bool Page::waits_for_time() {
   return ui::tooltip_pending() || ImGui::GetIO().WantTextInput;
 }
 
+bool Page::has_queued_input() {
+#if IMGUI_VERSION_NUM >= 18700
+  return !ImGui::GetCurrentContext()->InputEventsQueue.empty();
+#else
+  return false;
+#endif
+}
+
 std::vector<Shortcut> Page::take_pressed() {
+  // Enter must not overtake the text before it.
+  if (has_queued_input()) return {};
   return std::exchange(pressed_, {});
 }
 

@@ -46,6 +46,8 @@ class Page {
   [[nodiscard]] virtual bool animating() const { return false; }
   /// Whether something will change with time alone, such as a tooltip that is about to show.
   [[nodiscard]] static bool waits_for_time();
+  /// Newer versions of Dear ImGui spread a burst of input over several frames.
+  [[nodiscard]] static bool has_queued_input();
 
  protected:
   /// Makes a frame's calls to Dear ImGui.

@@ -128,7 +128,8 @@ void Window::run(Page& page) {
     const bool changed = page.advance();
     glfwSwapBuffers(handle_);
     // Dear ImGui takes a few frames to settle after a change.
-    if (std::exchange(listener.has_input, false) || changed) frames_owed = 3;
+    if (std::exchange(listener.has_input, false) || changed || Page::has_queued_input())
+      frames_owed = 3;
     if (frames_owed > 0 || page.animating() || page.closed()) {
       frames_owed = std::max(frames_owed - 1, 0);
       glfwPollEvents();
