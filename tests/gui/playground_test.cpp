@@ -133,10 +133,9 @@ TEST_CASE("in the window, a drawn distribution is interpolated, and a method can
 }
 
 TEST_CASE("a rehearsal reports its pictures in order, and refuses an unknown option") {
-  const auto rehearse = [](const std::string& move) {
-    Arguments command = built({"ot-playground", "--methods", "entropic", "--rehearse", move});
-    command.insert(command.begin(), {"xvfb-run", "-a"});
-    return io::run(command);
+  const Screen screen({"ot-playground", "--methods", "linear"});
+  const auto rehearse = [&](const std::string& move) {
+    return screen.run({"ot-playground", "--methods", "entropic", "--rehearse", move});
   };
   CHECK(rehearse("blur 3").out == "picture\nfinished\nmoved\nsettled\n");
   CHECK(rehearse("blurr 3").status == 2);

@@ -64,6 +64,10 @@ void Screen::xdotool(Arguments arguments) const {
   REQUIRE(io::run(arguments, display_).status == 0);
 }
 
+io::ProcessResult Screen::run(const Arguments& program) const {
+  return io::run(built(program), display_);
+}
+
 void Screen::drag(int from_x, int from_y, int to_x, int to_y) const {
   using std::to_string;
   xdotool({"mousemove", to_string(from_x), to_string(from_y), "sleep", "0.4", "mousedown", "1",

@@ -21,6 +21,8 @@ class Screen {
   ~Screen();
 
   void xdotool(Arguments arguments) const;
+  /// Runs another of our programs on this screen, to its end.
+  [[nodiscard]] io::ProcessResult run(const Arguments& program) const;
   void drag(int from_x, int from_y, int to_x, int to_y) const;
   /// Opens a dialog with `shortcut`, and enters a path.
   void enter_path(const std::string& shortcut, const std::filesystem::path& path) const;
