@@ -187,7 +187,7 @@ Parameter& Parameters::weights(std::string flag, std::vector<double>& values, st
     }
   };
   const auto get = [&values] { return fmt::format("{}", fmt::join(values, ",")); };
-  return add(std::move(flag), "", std::move(help), Parameter::Text{get, set, "A,B,..."});
+  return add(std::move(flag), "", std::move(help), Parameter::Text{get, set, "A,B,..."}).computed();
 }
 
 Parameter& Parameters::point(std::string flag, std::span<double> value, double min, double max,

@@ -42,10 +42,8 @@ bool Rehearsal::advance() {
     announce("finished");
     stage_ = Stage::moved;
     control_->assign(value_);
-    // Weights have no widget of their own, and always need a solve.
-    const bool solves = control_->needs_compute || control_->long_flag() == "--weights";
-    session_.changed(solves);
-    revision_ = session_.revision() - (solves ? 0 : 1);
+    session_.changed(control_->needs_compute);
+    revision_ = session_.revision() - (control_->needs_compute ? 0 : 1);
     return true;
   }
   return changed;
